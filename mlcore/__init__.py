@@ -1,0 +1,1 @@
+"""Heed's models and text processing. No Django and no Celery: usable from a notebook."""
