@@ -95,7 +95,7 @@ class TrainingSchedule(models.Model):
         WEEK = 168, "Every week"
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    every_hours = models.PositiveSmallIntegerField(choices=Every, default=Every.HOUR)
+    every_hours = models.PositiveSmallIntegerField(choices=Every, default=Every.SIX_HOURS)
     last_due_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
