@@ -1,0 +1,1 @@
+"""The pages that moderators, responders and admins use."""
