@@ -1,0 +1,1 @@
+"""Splits, figures, calibration and the gate."""

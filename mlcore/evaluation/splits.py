@@ -1,0 +1,21 @@
+"""Cross-validation folds that keep a post's revisions and copies together."""
+
+import numpy as np
+
+from mlcore.evaluation.metrics import Flags, Rows
+
+
+def count_groups(groups: Rows, among: Flags) -> int:
+    """How many different posts there are: fifty copies of one are one piece of evidence."""
+    return len(np.unique(groups[among]))
+
+
+def assign_folds(positive: Flags, groups: Rows, *, folds: int, seed: int) -> Rows:
+    """A fold number for each row. Positive groups are dealt out evenly, and so are the rest."""
+    names, group_of = np.unique(groups, return_inverse=True)
+    has_positive = np.bincount(group_of, weights=positive) > 0
+    shuffled = np.random.default_rng(seed).permutation(len(names))
+    dealt = shuffled[np.argsort(~has_positive[shuffled], kind="stable")]
+    fold_of_group = np.empty(len(names), dtype=np.intp)
+    fold_of_group[dealt] = np.arange(len(names)) % folds
+    return fold_of_group[group_of]
