@@ -857,10 +857,17 @@ class Migration(migrations.Migration):
                 ),
                 ("digest", models.CharField(max_length=32)),
                 ("likeness", models.CharField(max_length=32)),
+                ("is_edit", models.BooleanField(default=False)),
                 ("text", models.TextField()),
             ],
             options={
-                "indexes": [models.Index(fields=["likeness"], name="content_duplicates")],
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("is_edit", True)),
+                        fields=["likeness"],
+                        name="content_edits",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(

@@ -79,7 +79,11 @@ class Content(models.Model):
     digest = models.CharField(max_length=32)
     # Equal for duplicates: texts that differ only in case, spacing or punctuation.
     likeness = models.CharField(max_length=32)
+    is_edit = models.BooleanField(default=False)
     text = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["likeness"], name="content_duplicates")]
+        # A first text's group is its likeness, so only edits need looking up.
+        indexes = [
+            models.Index(fields=["likeness"], condition=Q(is_edit=True), name="content_edits")
+        ]

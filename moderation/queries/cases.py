@@ -1,0 +1,36 @@
+"""The urgent lane."""
+
+from django.db.models import F, Max, Q, QuerySet
+
+from moderation.access import Visitor, visible_cases
+from moderation.models import Case, Lane, Review, Revision
+from moderation.queries.queue import open_reviews
+
+
+def urgent_lane(visitor: Visitor) -> QuerySet[Case]:
+    """Unacknowledged cases, then other open ones, then closed ones whose post is undecided."""
+    cases = visible_cases(visitor)
+    undecided = cases.filter(item__in=open_reviews(Lane.URGENT).values("revision__item"))
+    latest = undecided.values("item").annotate(latest=Max("id")).values("latest")
+    return (
+        cases.filter(Q(closed_at=None) | Q(pk__in=latest))
+        .order_by(
+            F("closed_at").asc(nulls_first=True),
+            F("acknowledged_at").asc(nulls_first=True),
+            "deadline",
+            "id",
+        )
+        .select_related("item__source", "revision__content", "revision__assessment", "owner")
+    )
+
+
+def revisions_of(case: Case) -> list[Revision]:
+    """Every version of the case's post, oldest first. The last is the current one."""
+    return list(
+        case.item.revisions.order_by("number").select_related("content", "assessment", "decision")
+    )
+
+
+def publication_review(case: Case) -> Review | None:
+    """The review that decides whether the case's post is published, while that is undecided."""
+    return open_reviews(Lane.URGENT).filter(revision__item=case.item_id).first()
