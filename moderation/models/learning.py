@@ -1,5 +1,7 @@
 """Model versions, the runs that train them, their schedule, and what training reuses."""
 
+from datetime import datetime, timedelta
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -103,6 +105,10 @@ class TrainingSchedule(models.Model):
 
     def __str__(self) -> str:
         return self.get_every_hours_display()
+
+    @property
+    def next_due_at(self) -> datetime | None:
+        return self.last_due_at + timedelta(hours=self.every_hours) if self.every_hours else None
 
 
 class CachedReading(models.Model):

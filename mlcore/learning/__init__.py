@@ -1,0 +1,1 @@
+"""One retraining, from labels to a version and a report."""
