@@ -27,6 +27,7 @@ _PLAIN = {
     **dict.fromkeys(map(chr, range(0x1F3FB, 0x1F400)), ""),
     "\u00df": "ss",
     "\u0251": "a",
+    "\ufdfa": "\ufdfa",  # One sign, whose compatibility form is 18 letters long.
     "\u2122": "\u2122",  # Its compatibility form would glue "TM" to a word.
 }
 _INVISIBLE = frozenset({"Mn", "Me", "Cf", "Cc", "Cs"})
