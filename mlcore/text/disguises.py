@@ -34,8 +34,19 @@ _LONGEST = max(map(len, _LEXICON))
 
 _STANDS_FOR = {
     **{letter: letter for letter in ascii_lowercase},
-    "0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "7": "t", "9": "g",
-    "@": "a", "$": "s", "!": "il", "|": "il", "*": ascii_lowercase, "#": ascii_lowercase,
+    "0": "o",
+    "1": "il",
+    "3": "e",
+    "4": "a",
+    "5": "s",
+    "7": "t",
+    "9": "g",
+    "@": "a",
+    "$": "s",
+    "!": "il",
+    "|": "il",
+    "*": ascii_lowercase,
+    "#": ascii_lowercase,
 }
 _SHORT_LEET = {"t0": "to", "n0": "no", "g0": "go", "s0": "so", "d0": "do", "0f": "of", "m3": "me"}
 _CONSONANT = "[b-df-hj-np-tv-z]"
