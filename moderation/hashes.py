@@ -25,9 +25,13 @@ class Hasher:
         return hashlib.blake2b(data, key=self.key, digest_size=16).hexdigest()
 
     def likeness(self, text: str) -> str:
-        """Equal for texts that differ only in case, spacing or punctuation."""
-        words = _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
-        return self.digest(words or text)
+        """Equal for duplicates."""
+        return self.digest(duplicate_key(text))
+
+
+def duplicate_key(text: str) -> str:
+    """The text without its case, spacing and punctuation."""
+    return _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def split_of(group: str) -> Split:

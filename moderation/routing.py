@@ -58,4 +58,5 @@ def route(assessment: Scores | None, policy: Thresholds) -> Route:
     risk = max([assessment.disturbing, *scores.values()])
     if assessment.unread:
         return Route(urgent, suggested, max(risk, UNKNOWN_RISK), FULL_BONUS)
-    return Route(urgent, suggested, risk, FULL_BONUS * risk)
+    # A rare and grave reason has a low threshold, and a post that reaches it must not sink.
+    return Route(urgent, suggested, risk, FULL_BONUS * (max(risk, 0.5) if suggested else risk))

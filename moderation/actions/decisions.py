@@ -23,14 +23,14 @@ from moderation.models import (
 from moderation.queries.policy import current_policy, reasons_in_force
 from moderation.refusals import Refused
 
-PUBLICATION = {
+PUBLICATION: dict[str, str] = {
     Verdict.ACCEPT: Publication.ACCEPTED,
     Verdict.REJECT: Publication.REJECTED,
     Verdict.ESCALATE: Publication.PENDING,
 }
 _PAST_TENSE: dict[str, str] = {**PUBLICATION, Verdict.ESCALATE: "escalated"}
 _ENDINGS: dict[str, str] = {
-    Review.Ending.EDITED: "The author has edited this post, so the new version is reviewed instead.",
+    Review.Ending.EDITED: "The author has edited this post, so its new version needs a review.",
     Review.Ending.RAISED: "This post has moved to the urgent lane, where a responder will see it.",
     Review.Ending.RELEASED: "This post's case was closed with no concern. It is back in the queue.",
 }

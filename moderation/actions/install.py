@@ -57,7 +57,10 @@ def seed_install() -> None:
     """Add the built-in reasons and the first policy, once."""
     if Install.objects.exists():
         return
-    shipped = {"urgent": DEFAULT_THRESHOLD}
+    # Late, so that commands which need no model do not load its libraries.
+    from mlcore.starter.model import shipped_thresholds
+
+    shipped = shipped_thresholds()
     with transaction.atomic():
         Install.objects.create(pk=1, hash_key=secrets.token_hex(32))
         reasons = Reason.objects.bulk_create(

@@ -24,6 +24,17 @@ def urgent_lane(visitor: Visitor) -> QuerySet[Case]:
     )
 
 
+def finished_cases(visitor: Visitor) -> QuerySet[Case]:
+    """The closed cases that have left the lane, the most recent first."""
+    return (
+        visible_cases(visitor)
+        .filter(closed_at__isnull=False)
+        .exclude(pk__in=urgent_lane(visitor).values("pk"))
+        .order_by("-closed_at")
+        .select_related("item__source", "revision__content", "owner", "closed_by")
+    )
+
+
 def revisions_of(case: Case) -> list[Revision]:
     """Every version of the case's post, oldest first. The last is the current one."""
     return list(

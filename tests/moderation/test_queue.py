@@ -6,7 +6,8 @@ from django.db import connection
 from django.utils import timezone
 
 from moderation.actions.reviews import take_next
-from moderation.models import Order, Review, Revision, Role
+from moderation.models import Order, Policy, Review, Revision, Role
+from moderation.queries.policy import current_policy
 from moderation.queries.queue import counts, queue_for
 from tests.posts import post, review_of, score, send, unscored_post
 
@@ -39,6 +40,15 @@ def test_waiting_raises_a_post_above_a_likelier_newcomer(moderator):
     score(old, {"spam": 0.01})
     post("just arrived", {"spam": 0.99})
     assert texts(moderator, Order.PRIORITY) == ["waited two days", "just arrived"]
+
+
+def test_a_post_that_reaches_a_low_threshold_is_read_before_a_likelier_one_that_does_not(moderator):
+    policy = current_policy()
+    thresholds = policy.thresholds | {"unsafe-contact": 0.05, "spam": 0.9}
+    Policy.objects.create(urgent_threshold=policy.urgent_threshold, thresholds=thresholds)
+    post("perhaps spam", {"spam": 0.3})
+    post("perhaps grooming", {"unsafe-contact": 0.1})
+    assert texts(moderator, Order.PRIORITY) == ["perhaps grooming", "perhaps spam"]
 
 
 def test_text_that_the_model_cannot_read_goes_first_and_never_counts_as_fine(moderator):

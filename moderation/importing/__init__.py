@@ -1,0 +1,1 @@
+"""Brings a file of posts or past decisions in, in constant memory."""

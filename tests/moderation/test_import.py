@@ -1,0 +1,172 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from moderation.actions.decisions import decide
+from moderation.models import Case, Content, Decision, Item, Reason, Review, Revision, ScoringTask
+from moderation.queries.items import status_of
+from tests.posts import post, review_of, score
+
+
+@pytest.fixture
+def load(db, tmp_path):
+    def load(content, *options):
+        path = tmp_path / "posts.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        out, load.said = io.StringIO(), io.StringIO()
+        call_command("import", str(path), *options, stdout=out, stderr=load.said)
+        return out.getvalue()
+
+    return load
+
+
+def current_texts():
+    return sorted(Content.objects.filter(revision__is_current=True).values_list("text", flat=True))
+
+
+def test_rows_are_queued_and_a_second_import_adds_nothing(load):
+    rows = "id,text,author,date\n1,First,otter,2026-03-31\n2,Second,,\n"
+    assert load(rows).startswith("2 new, 0 edited, 0 already known")
+    assert load(rows).startswith("0 new, 0 edited, 2 already known")
+    first = Item.objects.get(external_id="1")
+    assert (first.author, first.posted_at.day, ScoringTask.objects.count()) == ("otter", 31, 2)
+
+
+def test_rows_without_ids_are_not_doubled_when_the_file_is_sorted_or_grows(load):
+    load("text\nthanks\nhello\nthanks\n")
+    assert load("text\nnew\nthanks\nthanks\nhello\n").startswith("1 new, 0 edited, 3 already")
+    assert current_texts() == ["hello", "new", "thanks", "thanks"]
+
+
+def test_the_same_words_from_another_author_or_day_are_another_post(load):
+    load("text,author,date\nhelp,otter,2026-03-01\n")
+    load("text,author,date\nhelp,otter,2026-03-02\nhelp,wren,2026-03-01\n")
+    assert Item.objects.count() == 3
+
+
+def test_two_files_that_number_their_rows_alike_keep_every_post(load):
+    for _ in range(2):
+        load("id,text\n1,Monday one\n2,Monday two\n")
+        load("id,text\n1,Tuesday one\n2,Tuesday two\n")
+        assert "Line 2: An earlier file used this id" in load.said.getvalue()
+    assert current_texts() == ["Monday one", "Monday two", "Tuesday one", "Tuesday two"]
+    assert Revision.objects.count() == 4
+
+
+def test_different_rows_with_one_id_are_two_posts(load):
+    for _ in range(2):
+        load("id,text\n1,One post\n1,Another post\n", "--source", "forum")
+        assert "Line 3: A different row above has this id" in load.said.getvalue()
+    assert (current_texts(), Revision.objects.count()) == (["Another post", "One post"], 2)
+
+
+def test_in_a_named_source_new_text_is_an_edit_that_an_old_export_cannot_undo(load):
+    old = "id,text\n1,Before\n2,Same\n"
+    load(old, "--source", "forum")
+    assert "1 edited" in load("id,text\n1,After\n2,Same\n", "--source", "Forum")
+    load(old, "--source", "forum")
+    assert current_texts() == ["After", "Same"]
+
+
+def test_a_file_that_would_replace_most_of_a_source_needs_confirming(load):
+    load("id,text\n1,a\n2,b\n3,c\n", "--source", "school")
+    unrelated = "id,text\n1,x\n2,y\n3,z\n4,w\n"
+    with pytest.raises(CommandError, match=r"3 of the 3 ids.*--edits"):
+        load(unrelated, "--source", "school")
+    assert current_texts() == ["a", "b", "c"]
+    assert "1 new, 3 edited" in load(unrelated, "--source", "school", "--edits")
+
+
+def test_an_erased_item_does_not_come_back(load):
+    load("id,text\n1,Erase me\n")
+    Content.objects.all().delete()
+    load("id,text\n1,Erase me\n")
+    assert not Content.objects.exists()
+
+
+def test_bad_rows_are_named_and_the_others_are_kept(load):
+    rows = f"id,text,decision\n1,,\n2,Kept,\n3,{'x' * 100_001},\n4,Unsure,maybe\n"
+    with pytest.raises(CommandError, match="refused"):
+        load(rows)
+    assert current_texts() == ["Kept"]
+    first, second, third = load.said.getvalue().splitlines()[:3]
+    assert "Line 2" in first and '"text"' in first
+    assert "Line 4" in second and "100,000" in second
+    assert "Line 5" in third and "'maybe'" in third
+
+
+def test_a_date_or_link_that_cannot_be_read_costs_no_post(load):
+    load("text,date,link\nKept,01/02/2026,javascript:x()\n")
+    assert Item.objects.values_list("posted_at", "link").get() == (None, "")
+    assert '"date" must be written as' in load.said.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id,message\n1,Hello\n", '"text"'),
+        (b"text\n" + b"fine\n" * 600 + b"caf\xe9\n", "UTF-8"),
+        ("text,decision,reason\n" + "".join(f"a,reject,why {n}\n" for n in range(21)), "free text"),
+    ],
+    ids=["missing column", "bad byte at the end", "free-text reasons"],
+)
+def test_a_bad_file_stores_nothing(load, content, cause):
+    with pytest.raises(CommandError, match=cause):
+        load(content)
+    assert (Item.objects.count(), Reason.objects.count()) == (0, 8)
+
+
+PAST = """id,text,decision,reason
+1,Fine,Approved,
+2,Advert,rejected,SPAM; Offensive
+3,An invented crisis,reject,Suicidal thoughts
+4,Sue them,reject,Legal advice
+4,Sue them,reject,not_right
+5,Worrying,escalate,
+6,Undecided,,
+"""
+
+
+def test_past_decisions_are_labels_that_open_no_case_and_no_review(load):
+    assert "5 past decisions" in load(PAST)
+    assert "0 past decisions" in load(PAST)
+    decided = Revision.objects.exclude(decision=None).order_by("item__external_id")
+    outcomes = [
+        (status_of(score(each, disturbing=1.0)), [r.slug for r in each.decision.reasons.all()])
+        for each in decided
+    ]
+    assert outcomes == [
+        ("accepted", []),
+        ("rejected", ["offensive", "spam"]),
+        ("rejected", ["suicidal-ideation"]),
+        ("rejected", ["not-right", "legal-advice"]),
+        ("escalated", []),
+    ]
+    assert set(Decision.objects.values_list("origin", flat=True)) == {"import"}
+    assert (Case.objects.count(), Review.objects.count()) == (0, 0)
+
+
+def test_an_accept_counts_against_a_reason_that_the_file_adds_further_down(load):
+    load(PAST)
+    assert 'Added the reason "Legal advice"' in load.said.getvalue()
+    assert "legal-advice" in Decision.objects.get(verdict="accept").policy.thresholds
+
+
+def test_a_corrected_file_supersedes_its_own_decision(load):
+    load("id,text,decision,reason\n1,Advert,accept,\n")
+    load("id,text,decision,reason\n1,Advert,reject,spam\n")
+    assert (Revision.objects.get().publication, Decision.objects.count()) == ("rejected", 2)
+
+
+def test_a_file_settles_a_waiting_post_but_no_decided_post_and_no_crisis(load, moderator):
+    waiting = post("Waiting", external_id="1").revision
+    decided = post("Decided", external_id="2")
+    decide(actor=moderator, review_id=decided.pk, verdict="reject", reasons=["spam"])
+    crisis = post("Crisis", external_id="3", disturbing=1.0)
+    rows = "id,text,decision\n1,Waiting,accept\n2,Decided,accept\n3,Crisis,accept\n"
+    load(rows, "--source", "forum")
+    publications = Revision.objects.order_by("pk").values_list("publication", flat=True)
+    assert list(publications) == ["accepted", "rejected", "pending"]
+    assert not waiting.reviews.filter(closed_at=None).exists()
+    assert review_of(crisis.revision) == crisis
