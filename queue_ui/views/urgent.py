@@ -1,0 +1,113 @@
+"""The urgent lane and its cases, for responders only."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from mlcore.assessment import DISTURBING
+from moderation.access import access_case, visible_cases
+from moderation.actions import cases
+from moderation.models import Outcome, Role
+from moderation.queries.cases import publication_review, revisions_of, urgent_lane
+from moderation.queries.learning import slug_names
+from moderation.queries.policy import reasons_in_force
+from moderation.refusals import Refused
+from queue_ui.forms import CloseCaseForm, DecisionForm
+from queue_ui.guards import StaffRequest, staff_only
+from queue_ui.posts import show_post
+
+PAGE = 50
+FINISHED = 5
+
+
+@require_safe
+@staff_only(Role.RESPONDER)
+def lane(request: StaffRequest) -> HttpResponse:
+    waiting = urgent_lane(request.user)
+    closed = visible_cases(request.user).filter(closed_at__isnull=False).order_by("-closed_at")
+    context = {
+        "page": Paginator(waiting, PAGE).get_page(request.GET.get("page")),
+        "finished": closed.exclude(pk__in=waiting).select_related("item__source")[:FINISHED],
+    }
+    return render(request, "urgent/lane.html" + ("#cases" if request.htmx else ""), context)
+
+
+@require_safe
+@staff_only(Role.RESPONDER)
+def case(request: StaffRequest, case_id: int) -> HttpResponse:
+    return _case_page(request, case_id, CloseCaseForm())
+
+
+@require_POST
+@staff_only(Role.RESPONDER)
+def acknowledge(request: StaffRequest, case_id: int) -> HttpResponse:
+    try:
+        cases.acknowledge_case(actor=request.user, case_id=case_id)
+    except Refused as refusal:
+        return _case_page(request, case_id, CloseCaseForm(), refusal.message)
+    return redirect("case", case_id)
+
+
+@require_POST
+@staff_only(Role.RESPONDER)
+def close(request: StaffRequest, case_id: int) -> HttpResponse:
+    form = CloseCaseForm(request.POST)
+    if not form.is_valid():
+        return _case_page(request, case_id, form, "The case is still open. Check the form.")
+    try:
+        closed = cases.close_case(
+            actor=request.user,
+            case_id=case_id,
+            outcome=Outcome(form.cleaned_data["outcome"]),
+            revision_id=form.cleaned_data["revision"],
+            note=form.cleaned_data["note"],
+        )
+    except Refused as refusal:
+        return _case_page(request, case_id, form, refusal.message)
+    if publication_review(closed):
+        messages.success(request, "The case is closed. Now decide whether its post is published.")
+        return redirect("case", case_id)
+    messages.success(request, f"Case {case_id} is closed.")
+    return redirect("urgent")
+
+
+@require_POST
+@staff_only(Role.RESPONDER)
+def decide_post(request: StaffRequest, case_id: int) -> HttpResponse:
+    is_open = access_case(request.user, case_id).closed_at is None
+    try:
+        decision = DecisionForm(request.POST).decide(request.user)
+    except Refused as refusal:
+        return _case_page(request, case_id, CloseCaseForm(), refusal.message)
+    done = f"The post is {decision.revision.publication}."
+    messages.success(request, f"{done} The case is still open." if is_open else done)
+    return redirect("case", case_id) if is_open else redirect("urgent")
+
+
+def _case_page(
+    request: StaffRequest, case_id: int, form: CloseCaseForm, problem: str = ""
+) -> HttpResponse:
+    case = cases.read_case(actor=request.user, case_id=case_id)
+    revisions, names = revisions_of(case), slug_names()
+    causes = {case.revision_id, *case.joined.values_list("pk", flat=True)}
+    versions = []
+    # What gave cause comes first, so that a reassuring edit cannot push it down the page.
+    for revision in sorted(revisions, key=lambda each: (each.pk not in causes, -each.number)):
+        at_opening = case.assessment if revision.pk == case.revision_id else None
+        post = show_post(revision, at_opening or revision.assessment, names, DISTURBING)
+        versions.append((post, revision.pk in causes))
+    context = {
+        "case": case,
+        "versions": versions,
+        "current": revisions[-1],
+        "review": publication_review(case),
+        "reasons": reasons_in_force(),
+        "form": form,
+        "problem": problem,
+    }
+    status = HTTPStatus.CONFLICT if problem else HTTPStatus.OK
+    return render(request, "urgent/case.html", context, status=status)
