@@ -1,0 +1,1 @@
+"""The multi-task encoder: training in torch, serving in ONNX Runtime."""

@@ -1,0 +1,63 @@
+"""The encoder with its heads, in torch. Training and the exported serving graph both run this."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from mlcore.encoder.architecture import Architecture
+from mlcore.encoder.windows import Windower
+
+
+class Network(nn.Module):
+    def __init__(self, architecture: Architecture, attention: str | None = None) -> None:
+        super().__init__()
+        self.architecture = architecture
+        self.body = AutoModel.from_pretrained(
+            architecture.base,
+            revision=architecture.revision,
+            attn_implementation=attention,
+            dtype=torch.float32,
+            use_safetensors=True,
+        )
+        self.body.pooler = None
+        self.heads = nn.ModuleList(
+            _head([self.body.config.hidden_size, *architecture.head_layers, len(source.labels)])
+            for source in architecture.sources
+        )
+
+    def forward(self, ids: Tensor, mask: Tensor, pool: Tensor) -> tuple[Tensor, Tensor]:
+        """A vector and all sources' logits for each sentence of each window."""
+        hidden = self.body(input_ids=ids, attention_mask=mask).last_hidden_state
+        with torch.autocast(ids.device.type, enabled=False):
+            hidden = hidden.float()
+            if self.architecture.pooling == "cls":
+                sentences = whole = hidden[:, :1].expand(-1, pool.shape[1], -1)
+            else:
+                sums, counts = pool @ hidden, pool.sum(2, keepdim=True)
+                sentences = sums / counts.clamp(min=1)
+                whole = (sums.sum(1, keepdim=True) / counts.sum(1, keepdim=True)).expand_as(sums)
+            logits = [
+                head(sentences if source.anywhere else whole)
+                for source, head in zip(self.architecture.sources, self.heads, strict=True)
+            ]
+            return sentences, torch.cat(logits, dim=2)
+
+    def set_dropout(self, *, body: float, heads: float) -> None:
+        for part, share in ((self.body, body), (self.heads, heads)):
+            for module in part.modules():
+                if isinstance(module, nn.Dropout):
+                    module.p = share
+
+
+def load_windower(architecture: Architecture) -> Windower:
+    tokenizer = AutoTokenizer.from_pretrained(architecture.base, revision=architecture.revision)
+    return Windower(tokenizer.backend_tokenizer)
+
+
+def _head(widths: list[int]) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [nn.Dropout(0), nn.Linear(inputs, outputs), nn.ReLU()]
+    return nn.Sequential(*layers[:-1])

@@ -1,0 +1,108 @@
+"""Run a stored encoder on the CPU through ONNX Runtime."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from tokenizers import Tokenizer
+
+from mlcore.assessment import Floats, ModelUnavailable
+from mlcore.cache import cache_folder
+from mlcore.encoder.architecture import columns
+from mlcore.encoder.folder import (
+    DESCRIPTION,
+    GRAPH,
+    TOKENIZER,
+    WEIGHTS,
+    content_hash,
+    read_description,
+)
+from mlcore.encoder.windows import Document, Windower, by_token_budget, collate
+
+Precision = Literal["int8", "float32"]
+
+# Raise this when the same weights should be derived differently.
+DERIVATION = 1
+# Larger batches leave the processor's cache: they are no faster, and take more memory.
+BATCH_TOKENS = 512
+
+
+class Encoder:
+    """Each call runs on its caller's thread alone, and calls may overlap."""
+
+    def __init__(
+        self, folder: Path, precision: Precision, progress: Callable[[str], None] | None
+    ) -> None:
+        self.architecture = read_description(folder).architecture
+        key = content_hash([folder / DESCRIPTION, folder / WEIGHTS])
+        derived = cache_folder("serving") / f"{key}-{precision}-{DERIVATION}"
+        with FileLock(derived.with_suffix(".lock")):
+            if not derived.exists():
+                if progress:
+                    progress(f"Fetching {self.architecture.base} and preparing it, once only.")
+                _derive(folder, derived, precision)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Without VNNI, a processor's int8 products overflow unless the weights are made unsigned.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        try:
+            self.windower = Windower(Tokenizer.from_file(str(derived / TOKENIZER)))
+            self.session = onnxruntime.InferenceSession(
+                derived / GRAPH,
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],
+            )
+        except Exception as error:  # Both libraries raise bare exceptions.
+            shutil.rmtree(derived, ignore_errors=True)
+            raise ModelUnavailable(
+                f"The cached model in {derived} was damaged. The next try makes it again."
+            ) from error
+
+    def run(self, documents: Sequence[Document]) -> tuple[Floats, Floats]:
+        """A vector, and the sources' signals, for each sentence of all the documents in turn."""
+        windows = [window for document in documents for window in document.windows]
+        starts = np.cumsum([0, *(len(window.sentences) for window in windows)])
+        vectors, logits, places = [], [], []
+        for group in by_token_budget(range(len(windows)), lambda i: [windows[i]], BATCH_TOKENS):
+            batch = collate([windows[i] for i in group])
+            outputs = self.session.run(None, vars(batch))
+            present = batch.pool.any(axis=2)
+            vectors.append(outputs[0][present])
+            logits.append(outputs[1][present])
+            places += [place for i in group for place in range(starts[i], starts[i + 1])]
+        order = np.argsort(places)
+        ordered = np.concatenate(logits)[order]
+        signals = [s.signals(ordered[:, part]) for s, part in columns(self.architecture.sources)]
+        return np.concatenate(vectors)[order], np.concatenate(signals, axis=1)
+
+
+def _derive(folder: Path, derived: Path, precision: Precision) -> None:
+    # A child that outlives a killed parent must not write into the next attempt's folder.
+    draft = Path(mkdtemp(dir=derived.parent, prefix="draft-"))
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", "mlcore.encoder.export", folder, draft, precision],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+        if child.returncode:
+            raise ModelUnavailable(
+                child.stdout.strip()
+                or f"Preparing the model stopped with status {child.returncode}. "
+                "It needs about 1.5 GB of free memory."
+            )
+        draft.rename(derived)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

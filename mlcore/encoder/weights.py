@@ -1,0 +1,65 @@
+"""Store an encoder as what training changed in its base model."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from mlcore.assessment import ModelUnavailable
+from mlcore.encoder.folder import DESCRIPTION, WEIGHTS, read_description
+from mlcore.encoder.network import Network
+
+
+def save_encoder(network: Network, folder: Path, calibration: Sequence[str]) -> None:
+    """`calibration` is stored as it is, to set the int8 ranges: never pass a user's posts."""
+    base = Network(network.architecture)
+    before = base.state_dict()
+    tensors = {}
+    for name, value in network.state_dict().items():
+        if name.startswith("heads.") or value.dim() != 2:
+            tensors[name] = value.contiguous()
+        elif (change := value - before[name]).any():
+            # A change is far smaller than its weight, so eight bits of it lose next to nothing.
+            step = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[f"{name}/change"] = (change / step).round().to(torch.int8)
+            tensors[f"{name}/step"] = step
+    folder.mkdir(parents=True)
+    save_file(tensors, folder / WEIGHTS)
+    description = {
+        "architecture": asdict(network.architecture),
+        "base_checksum": _checksum(base),
+        "calibration": list(calibration),
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
+
+
+def load_network(folder: Path, base: str | None = None, attention: str | None = None) -> Network:
+    """`base` is a folder that holds a copy of the base model, to use in place of the hub's."""
+    description = read_description(folder)
+    architecture = description.architecture
+    network = Network(replace(architecture, base=base or architecture.base), attention)
+    if _checksum(network) != description.base_checksum:
+        raise ModelUnavailable(
+            f"The weights of {network.architecture.base} are not those that this model was "
+            f"trained from. It needs {architecture.base} (revision {architecture.revision})."
+        )
+    stored = load_file(folder / WEIGHTS)
+    state = network.state_dict()
+    for name, value in state.items():
+        if f"{name}/change" in stored:
+            state[name] = value + stored[f"{name}/change"] * stored[f"{name}/step"]
+        else:
+            state[name] = stored.get(name, value)
+    network.load_state_dict(state)
+    return network.eval()
+
+
+def _checksum(network: Network) -> str:
+    digest = hashlib.sha256()
+    for parameter in network.body.parameters():
+        digest.update(parameter.detach().numpy().tobytes())
+    return digest.hexdigest()
