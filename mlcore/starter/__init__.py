@@ -1,0 +1,1 @@
+"""The model that Heed ships with, and the recipe that makes it."""

@@ -1,0 +1,46 @@
+"""The file that ties a starter's encoders, ensemble and thresholds together."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from mlcore.assessment import ModelUnavailable
+from mlcore.disturbing import Ensemble
+
+MANIFEST = "starter.json"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Manifest:
+    encoders: tuple[str, ...]
+    """The names of their folders."""
+    thresholds: dict[str, float]
+    ensemble: Ensemble
+    reasons: dict[str, Ensemble]
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            data = json.loads((folder / MANIFEST).read_bytes())
+            if data["format"] > FORMAT:
+                raise ModelUnavailable(f"A newer Heed made the model in {folder}. Upgrade Heed.")
+            return cls(
+                tuple(data["encoders"]),
+                data["thresholds"],
+                Ensemble.from_json(data["ensemble"]),
+                {slug: Ensemble.from_json(own) for slug, own in data["reasons"].items()},
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelUnavailable(f"{folder} does not hold a starter model: {error}") from error
+
+    def write(self, folder: Path) -> None:
+        data = {
+            "format": FORMAT,
+            "encoders": self.encoders,
+            "thresholds": self.thresholds,
+            "ensemble": self.ensemble.to_json(),
+            "reasons": {slug: own.to_json() for slug, own in self.reasons.items()},
+        }
+        (folder / MANIFEST).write_text(json.dumps(data) + "\n")

@@ -1,0 +1,1 @@
+"""How a starter is built. Nothing here is imported to serve."""
