@@ -1,15 +1,18 @@
 """A post made ready to show: its text cut where highlights begin and end."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from moderation.models import Assessment, Item, Revision
+from mlcore.assessment import DISTURBING
+from moderation.models import Assessment, Item, Policy, Revision
+from moderation.queries.learning import slug_names
 
 LONG_CHARACTERS = 700
 LONG_LINES = 8
 MOST_EXCERPTS = 5
+NEAR_URGENT = 0.5
+"""The share of the urgent threshold from which signs of a crisis are pointed out."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class ShownPost:
     pieces: list[Piece]
     is_long: bool
     """Its end may be off the screen."""
+    hints_at_crisis: bool
 
     @property
     def link(self) -> str:
@@ -43,10 +47,11 @@ class ShownPost:
 
 
 def show_post(
-    revision: Revision, assessment: Assessment | None, names: Mapping[str, str], main: str
+    revision: Revision, assessment: Assessment | None, policy: Policy, main: str
 ) -> ShownPost:
-    """`names` are by slug, and the passages of `main` stand out from the others."""
+    """The passages of the slug `main` stand out from the others."""
     text = revision.content.text
+    names = _worth_marking(assessment, policy) if assessment else {}
     # Passages overlap and elements cannot, so each edge of a passage starts a new piece.
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for passage in assessment.passages if assessment else []:
@@ -60,4 +65,15 @@ def show_post(
         if words := text[start:end]:
             pieces.append(Piece(start, words, [names[slug] for slug in covering], main in covering))
     is_long = len(text) > LONG_CHARACTERS or len(text.splitlines()) > LONG_LINES
-    return ShownPost(revision, revision.item, assessment, pieces, is_long)
+    return ShownPost(revision, revision.item, assessment, pieces, is_long, DISTURBING in names)
+
+
+def _worth_marking(assessment: Assessment, policy: Policy) -> dict[str, str]:
+    """Names by slug. Below its threshold, a reason's likeliest passage is only a distraction."""
+    scores = assessment.reasons | {DISTURBING: assessment.disturbing}
+    least = policy.thresholds | {DISTURBING: policy.urgent_threshold * NEAR_URGENT}
+    return {
+        slug: name
+        for slug, name in slug_names().items()
+        if slug in least and scores.get(slug, 0) >= least[slug]
+    }

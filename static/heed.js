@@ -17,7 +17,18 @@ document.addEventListener("htmx:after:process", () => {
   // Screen readers start on the new post, and Enter cannot press the last button again.
   find("#post").focus({ preventScroll: true });
   if (form.getBoundingClientRect().top < 0) scrollTo(0, 0);
+  showWhetherMore();
 });
+
+// The buttons stay on screen, so without this a post can seem to end where they begin.
+function showWhetherMore() {
+  const more = find("#more");
+  if (!more) return;
+  const end = find(".post-text").getBoundingClientRect().bottom;
+  more.hidden = end <= find(".post-foot").getBoundingClientRect().top;
+}
+addEventListener("scroll", showWhetherMore, { passive: true });
+addEventListener("resize", showWhetherMore);
 
 function stop(event) {
   event.preventDefault();
@@ -37,7 +48,7 @@ document.addEventListener(
 document.addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("form button")) stop(event);
+    if (event.detail > 1 && event.target.closest("button")?.form) stop(event);
   },
   { capture: true },
 );
@@ -110,7 +121,7 @@ document.addEventListener("htmx:error", ({ detail }) => {
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
-  const writing = [...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
+  const writing = [...document.querySelectorAll("textarea")].some((box) => box.value);
   if (ctx.response.status >= 400 && ctx.response.status !== REFUSED) {
     // htmx would put the error page in the post's place.
     event.preventDefault();

@@ -9,17 +9,18 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from moderation.actions.users import setup_token
+from moderation.queries.cases import nobody_responds
 from moderation.queries.queue import Counts, counts
 from moderation.queries.scorer import ScorerState, scorer_state
 
 register = template.Library()
 
+LIKELIHOODS = [(0.9, "Very likely"), (0.7, "Likely"), (0.3, "Possibly"), (0.0, "Slight signs")]
+
 
 @register.filter
 def likelihood(probability: float) -> str:
-    if probability >= 0.9:
-        return "Very likely"
-    return "Likely" if probability >= 0.7 else "Possibly"
+    return next(words for least, words in LIKELIHOODS if probability >= least)
 
 
 @register.filter
@@ -54,6 +55,11 @@ def work_counts(context: RequestContext) -> Counts:
 @register.simple_tag
 def scoring_state() -> ScorerState:
     return scorer_state()
+
+
+@register.simple_tag
+def lacks_responder() -> bool:
+    return nobody_responds()
 
 
 @register.simple_tag

@@ -13,7 +13,6 @@ from mlcore.assessment import DISTURBING
 from moderation.actions import examples
 from moderation.actions.reviews import take_next
 from moderation.models import Decision, Order, Reason, Review, Role, User, Verdict
-from moderation.queries.learning import slug_names
 from moderation.queries.policy import current_policy
 from moderation.queries.queue import counts, has_examples, queue_for
 from moderation.refusals import Refused
@@ -24,14 +23,12 @@ from queue_ui.posts import show_post
 from queue_ui.views.keys import api_url
 
 UPCOMING = 3
-NEAR_URGENT = 0.5
-"""The share of the urgent threshold from which a moderator is told of signs of a crisis."""
 
 ORDERS = {
-    Order.PRIORITY: "High scores first, and waiting moves a post up",
+    Order.PRIORITY: "High scores first; waiting counts too",
     Order.LIKELIEST_REJECTED: "Highest scores first",
     Order.LEAST_CERTAIN: "Where your decision teaches Heed most",
-    Order.LIKELIEST_FINE: "Lowest scores first. Each still needs reading",
+    Order.LIKELIEST_FINE: "Lowest scores first; read each one",
     Order.OLDEST: "In order of arrival",
 }
 
@@ -95,16 +92,17 @@ def _desk(request: StaffRequest) -> dict[str, Any]:
     desk = {"order": order, "review": review, "has_examples": has_examples()}
     if review is None:
         return desk | {"lull": _lull(user), "api_url": api_url(request)}
-    assessment, names = review.assessment, slug_names()
+    assessment = review.assessment
     options = reason_options(assessment)
+    names = {option.reason.slug: option.reason.name for option in options}
     scored = [option for option in options if option.probability is not None]
-    near = current_policy().urgent_threshold * NEAR_URGENT
+    suggested = next((each for each in scored if each.reason.slug == review.suggested), None)
+    main = review.suggested if suggested else DISTURBING
     upcoming = queue_for(user, order).exclude(pk=review.pk)[:UPCOMING]
     return desk | {
-        "post": show_post(review.revision, assessment, names, review.suggested or DISTURBING),
+        "post": show_post(review.revision, assessment, current_policy(), main),
         "options": options,
-        "suggested": next((each for each in scored if each.reason.slug == review.suggested), None),
-        "near_urgent": assessment and not assessment.unread and assessment.disturbing >= near,
+        "suggested": suggested,
         "upcoming": [(each, names.get(each.suggested)) for each in upcoming],
     }
 

@@ -9,11 +9,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from mlcore.assessment import DISTURBING
-from moderation.access import access_case, visible_cases
+from moderation.access import access_case
 from moderation.actions import cases
 from moderation.models import Outcome, Role
-from moderation.queries.cases import publication_review, revisions_of, urgent_lane
-from moderation.queries.learning import slug_names
+from moderation.queries.cases import finished_cases, publication_review, revisions_of, urgent_lane
 from moderation.queries.policy import reasons_in_force
 from moderation.refusals import Refused
 from queue_ui.forms import CloseCaseForm, DecisionForm
@@ -27,11 +26,9 @@ FINISHED = 5
 @require_safe
 @staff_only(Role.RESPONDER)
 def lane(request: StaffRequest) -> HttpResponse:
-    waiting = urgent_lane(request.user)
-    closed = visible_cases(request.user).filter(closed_at__isnull=False).order_by("-closed_at")
     context = {
-        "page": Paginator(waiting, PAGE).get_page(request.GET.get("page")),
-        "finished": closed.exclude(pk__in=waiting).select_related("item__source")[:FINISHED],
+        "page": Paginator(urgent_lane(request.user), PAGE).get_page(request.GET.get("page")),
+        "finished": finished_cases(request.user)[:FINISHED],
     }
     return render(request, "urgent/lane.html" + ("#cases" if request.htmx else ""), context)
 
@@ -48,8 +45,8 @@ def acknowledge(request: StaffRequest, case_id: int) -> HttpResponse:
     try:
         cases.acknowledge_case(actor=request.user, case_id=case_id)
     except Refused as refusal:
-        return _case_page(request, case_id, CloseCaseForm(), refusal.message)
-    return redirect("case", case_id)
+        return _case_page(request, case_id, _draft(request), refusal.message)
+    return _stay(request, case_id)
 
 
 @require_POST
@@ -82,23 +79,34 @@ def decide_post(request: StaffRequest, case_id: int) -> HttpResponse:
     try:
         decision = DecisionForm(request.POST).decide(request.user)
     except Refused as refusal:
-        return _case_page(request, case_id, CloseCaseForm(), refusal.message)
+        return _case_page(request, case_id, _draft(request), refusal.message)
     done = f"The post is {decision.revision.publication}."
     messages.success(request, f"{done} The case is still open." if is_open else done)
-    return redirect("case", case_id) if is_open else redirect("urgent")
+    return _stay(request, case_id) if is_open else redirect("urgent")
+
+
+def _draft(request: StaffRequest) -> CloseCaseForm:
+    return CloseCaseForm(initial=request.POST.dict())
+
+
+def _stay(request: StaffRequest, case_id: int) -> HttpResponse:
+    """A redirect would lose a note in progress, and a session is no place to keep one."""
+    if request.POST.get("note"):
+        return _case_page(request, case_id, _draft(request))
+    return redirect("case", case_id)
 
 
 def _case_page(
     request: StaffRequest, case_id: int, form: CloseCaseForm, problem: str = ""
 ) -> HttpResponse:
     case = cases.read_case(actor=request.user, case_id=case_id)
-    revisions, names = revisions_of(case), slug_names()
+    revisions = revisions_of(case)
     causes = {case.revision_id, *case.joined.values_list("pk", flat=True)}
     versions = []
     # What gave cause comes first, so that a reassuring edit cannot push it down the page.
     for revision in sorted(revisions, key=lambda each: (each.pk not in causes, -each.number)):
         at_opening = case.assessment if revision.pk == case.revision_id else None
-        post = show_post(revision, at_opening or revision.assessment, names, DISTURBING)
+        post = show_post(revision, at_opening or revision.assessment, case.policy, DISTURBING)
         versions.append((post, revision.pk in causes))
     context = {
         "case": case,

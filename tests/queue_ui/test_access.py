@@ -91,6 +91,12 @@ def test_the_banner_says_why_nothing_is_scored(visit, moderator):
     assert "not being scored" not in client.get("/").text
 
 
+def test_everyone_is_told_when_nobody_would_see_a_case(visit, moderator, make_user):
+    assert "Nobody is watching the urgent lane" in visit(moderator).get("/").text
+    make_user("lead@example.org", Role.RESPONDER)
+    assert "Nobody is watching" not in visit(moderator).get("/").text
+
+
 def test_error_pages_name_the_cause(visit, moderator, monkeypatch):
     client = visit(moderator)
     assert "There is no such page" in client.get("/nothing/").text

@@ -16,7 +16,7 @@ def pieces(page):
 
 def test_overlapping_passages_show_every_letter_once(visit, moderator):
     passages = [("offensive", 2, 6), ("spam", 4, 8), ("spam", 5, 7), ("spam", 9, 99)]
-    post("0123456789", {"offensive": 0.9}, passages=passages)
+    post("0123456789", {"offensive": 0.99, "spam": 0.98}, passages=passages)
     assert pieces(visit(moderator).get("/").text) == [
         ("01", ""),
         ("23", "Offensive"),
@@ -27,6 +27,12 @@ def test_overlapping_passages_show_every_letter_once(visit, moderator):
         ("8", ""),
         ("9", "Spam"),
     ]
+
+
+def test_a_passage_with_a_low_score_is_not_highlighted(visit, moderator):
+    passages = [("offensive", 0, 4), ("disturbing", 5, 8)]
+    post("Nice day", {"offensive": 0.001}, disturbing=0.001, passages=passages)
+    assert pieces(visit(moderator).get("/").text) == [("Nice day", "")]
 
 
 @pytest.mark.parametrize(

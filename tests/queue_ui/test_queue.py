@@ -14,17 +14,23 @@ def choose(client, review, choice, **options):
 
 @pytest.mark.parametrize(
     ("probability", "words", "figure"),
-    [(0.55, "Possibly", "55%"), (0.8, "Likely", "80%"), (1.0, "Very likely", "99%")],
+    [
+        (0.1, "Slight signs", "10%"),
+        (0.55, "Possibly", "55%"),
+        (0.8, "Likely", "80%"),
+        (1.0, "Very likely", "99%"),
+    ],
 )
 def test_the_suggestion_is_in_a_moderators_words(visit, moderator, probability, words, figure):
-    post("You are a fool", {"offensive": probability})
+    add_reason(actor=None, name="Rude", threshold=0.05)
+    post("You are a fool", {"rude": probability})
     page = visit(moderator).get("/").text
-    assert f'{words}: <bdi>Offensive</bdi> <span class="chance">{figure}' in page
-    assert "Reject: Offensive" in page
+    assert f'{words}: <bdi>Rude</bdi> <span class="chance">{figure}' in page
+    assert "Reject: Rude" in page
 
 
 def test_a_low_score_never_reads_as_safe(visit, moderator):
-    post("A quiet day", {"offensive": 0.01})
+    post("A quiet day", {"offensive": 0.001})
     page = visit(moderator).get("/").text
     assert "Heed can miss things" in page
     assert "safe " not in page.lower().replace("unsafe", "")
