@@ -3,7 +3,7 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
 from moderation.models import Case, Item, Lane, Review, Role, User
@@ -35,7 +35,9 @@ def require_lane(visitor: Visitor, lane: str) -> User:
 
 def access_review(visitor: Visitor, review_id: int) -> Review:
     """An item that the visitor may not see looks like one that does not exist."""
-    reviews = Review.objects.filter(revision__item__in=visible_items(visitor))
+    # Not `in`, for which SQLite lists every visible item.
+    is_visible = Exists(visible_items(visitor).filter(pk=OuterRef("revision__item")))
+    reviews = Review.objects.filter(is_visible)
     review = get_object_or_404(
         reviews.select_related("assessment", "revision__content", "revision__item__source"),
         pk=review_id,

@@ -149,12 +149,19 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(message)s",
         }
     },
+    "filters": {
+        # The cause of a 503 is logged once, not at every poll of /readyz.
+        "unexplained": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", None) != 503,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "textless"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "moderation": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["unexplained"]},
         "waitress.queue": {"level": "ERROR"},
     },
 }

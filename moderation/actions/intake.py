@@ -8,7 +8,7 @@ from enum import StrEnum
 from django.db import transaction
 from django.utils import timezone
 
-from moderation.actions.locks import lock_items
+from moderation.actions.locks import lock_for_intake
 from moderation.actions.reviews import close_reviews
 from moderation.hashes import Hasher, split_of
 from moderation.jobs.bell import work_arrived
@@ -54,8 +54,7 @@ def receive(
     hashed = [_Hashed(s, hasher.digest(s.text), hasher.likeness(s.text)) for s in submissions]
     receipts = []
     with transaction.atomic():
-        # Two requests may both bring an item that has no row to lock yet.
-        Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+        lock_for_intake(source, [submission.external_id for submission in submissions])
         for run in _runs_of_distinct_items(hashed):
             receipts += _store(source, run, priority, is_example)
         transaction.on_commit(work_arrived.ring)
@@ -148,7 +147,6 @@ def _create_items(
 
 def _supersede(replaced: list[Stored]) -> None:
     """Their scoring tasks stay, so a cry for help that is edited out still opens a case."""
-    lock_items([each.item_id for each in replaced])
     revision_ids = [each.revision_id for each in replaced]
     Revision.objects.filter(pk__in=revision_ids).update(is_current=False)
     close_reviews(revision_ids, Review.Ending.EDITED)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from moderation.models import Install, Item, Revision
+from moderation.models import Install, Item, Revision, Source
 
 
 def lock_items(item_ids: Iterable[int]) -> None:
@@ -15,6 +15,13 @@ def lock_items_of(revision_ids: Iterable[int]) -> list[int]:
     item_ids = list(Revision.objects.filter(pk__in=revision_ids).values_list("item", flat=True))
     lock_items(item_ids)
     return item_ids
+
+
+def lock_for_intake(source: Source, external_ids: list[str]) -> None:
+    """Takes every lock at the start, since locks taken bit by bit deadlock with the worker's."""
+    # Two requests may both bring an item that has no row to lock yet.
+    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+    lock_items(source.items.filter(external_id__in=external_ids).values_list("pk", flat=True))
 
 
 def lock_install() -> Install:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
+from django.utils import timezone
 
 from moderation.actions.decisions import PUBLICATION
+from moderation.actions.intake import LATE_AFTER
 from moderation.actions.locks import lock_items_of
 from moderation.actions.reviews import close_reviews
-from moderation.models import Decision, Review, Revision, Verdict
+from moderation.models import Decision, Priority, Review, Revision, ScoringTask, Verdict
 from moderation.queries.policy import current_policy
 
 
@@ -52,6 +54,10 @@ def record_past_decisions(by_revision: Mapping[int, PastDecision]) -> int:
     # A post that was waiting for a moderator still is, if all that the file says is "escalate".
     settled = [pk for pk, past in news.items() if past.verdict != Verdict.ESCALATE]
     close_reviews(settled, Review.Ending.DECIDED)
+    # An edit whose decision was passed over is not history: someone has still to see it.
+    ScoringTask.objects.filter(
+        pk__in=by_revision, priority=Priority.PAST, revision__decision=None
+    ).update(priority=Priority.IMPORT, late_at=timezone.now() + LATE_AFTER[Priority.IMPORT])
     return len(decisions)
 
 

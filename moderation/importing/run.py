@@ -13,6 +13,7 @@ from django.db import transaction
 from mlcore.rows import read_rows
 from moderation.actions.audit import audit
 from moderation.actions.intake import Arrival, receive
+from moderation.actions.locks import lock_for_intake
 from moderation.actions.past_decisions import PastDecision, record_past_decisions
 from moderation.actions.reasons import add_reason, check_name, slug_of
 from moderation.actions.sources import ensure_source
@@ -154,6 +155,7 @@ class _Import:
 
     @transaction.atomic
     def _store(self, source: Source, chunk: list[Entry]) -> None:
+        lock_for_intake(source, [entry.submission.external_id for entry in chunk])
         for is_past, group in groupby(sorted(chunk, key=_is_past), key=_is_past):
             entries = list(group)
             receipts = receive(

@@ -55,7 +55,7 @@ def score_next(version: ModelVersion, scorer: Scorer) -> bool:
 
 
 def release_leases() -> None:
-    """For an install's only worker as it starts: whoever held these has died."""
+    """For an install's only worker, as it starts or recovers: nobody is working on these."""
     leased = ScoringTask.objects.filter(leased_until__isnull=False)
     leased.filter(attempts__lte=INNOCENT_ATTEMPTS).update(leased_until=None)
 

@@ -41,7 +41,6 @@ class Worker:
 
     def start(self) -> None:
         """The threads need no stopping: every step is safe against being killed."""
-        release_leases()
         self._report()
         for step in (self._score, self._keep_up, self._train):
             threading.Thread(target=_repeat, args=[step], daemon=True).start()
@@ -49,8 +48,10 @@ class Worker:
     def _score(self) -> None:
         rings = work_arrived.rings
         try:
-            version, scorer = active_scorer()
+            version, scorer = active_scorer(self._show_progress)
             self._busy_since = time.monotonic()
+            if self._state != State.READY:
+                release_leases()
             if self._state == State.LOADING:
                 self._become(State.READY)
             worked = score_next(version, scorer)
@@ -65,6 +66,10 @@ class Worker:
             self._become(State.READY)
             if not worked:
                 work_arrived.wait(rings, POLL)
+
+    def _show_progress(self, step: str) -> None:
+        if self._state != State.UNAVAILABLE:  # Or each retry would say it again.
+            logger.info("%s", step)
 
     def _wait_to_retry(self, cause: str) -> None:
         self._busy_since = None

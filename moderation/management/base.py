@@ -9,6 +9,7 @@ from django.db import OperationalError
 from mlcore.assessment import ModelUnavailable
 from mlcore.rows import BadFile
 from moderation.actions.install import prepare_install
+from moderation.queries.cases import nobody_responds
 from moderation.refusals import Refused
 
 
@@ -43,6 +44,13 @@ class HeedCommand(BaseCommand):
             raise CommandError(str(error)) from error
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
+
+    def warn_if_nobody_responds(self) -> None:
+        if nobody_responds():
+            self.say(
+                "Nobody has the responder role, so nobody can see the urgent lane. Add someone: "
+                "heed user create EMAIL --role responder"
+            )
 
     def say(self, message: str) -> None:
         """Tell the user something that is neither the command's result nor an error."""

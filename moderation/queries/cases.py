@@ -3,7 +3,7 @@
 from django.db.models import F, Max, Q, QuerySet
 
 from moderation.access import Visitor, visible_cases
-from moderation.models import Case, Lane, Review, Revision
+from moderation.models import Case, Lane, Review, Revision, User
 from moderation.queries.queue import open_reviews
 
 
@@ -33,6 +33,11 @@ def finished_cases(visitor: Visitor) -> QuerySet[Case]:
         .order_by("-closed_at")
         .select_related("item__source", "revision__content", "owner", "closed_by")
     )
+
+
+def nobody_responds() -> bool:
+    """Only responders see the urgent lane, so without one a crisis would wait unseen."""
+    return not User.objects.filter(is_active=True, is_responder=True).exists()
 
 
 def revisions_of(case: Case) -> list[Revision]:

@@ -55,7 +55,8 @@ def test_a_bad_setting_is_named(heed, name, value):
 
 def test_user_create_reads_the_password_from_standard_input(heed):
     roles = ["--role", "moderator", "--role", "admin"]
-    heed.run("user", "create", "Sam@Example.org", *roles, input=f"{PASSWORD}\n")
+    result = heed.run("user", "create", "Sam@Example.org", *roles, input=f"{PASSWORD}\n")
+    assert "nobody can see the urgent lane" in result.stderr
     [(*fields, hashed)] = heed.sql(
         "SELECT email, is_moderator, is_responder, is_admin, password FROM moderation_user"
     )

@@ -170,3 +170,10 @@ def test_a_file_settles_a_waiting_post_but_no_decided_post_and_no_crisis(load, m
     assert list(publications) == ["accepted", "rejected", "pending"]
     assert not waiting.reviews.filter(closed_at=None).exists()
     assert review_of(crisis.revision) == crisis
+
+
+def test_an_edit_of_a_crisis_reaches_responders_though_the_file_accepts_it(load):
+    post("Crisis", external_id="1", disturbing=1.0)
+    load("id,text,decision\n1,Edited,accept\n", "--source", "forum")
+    edit = score(Revision.objects.get(is_current=True))
+    assert (edit.publication, review_of(edit).lane) == ("pending", "urgent")

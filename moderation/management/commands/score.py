@@ -36,7 +36,7 @@ class Command(HeedCommand):
         total = failed = 0
         for batch in _batches(read_rows(file, required=["text"], optional=["id", "external_id"])):
             # Loaded late, so that a wrong file is refused without waiting for the model.
-            scorer = scorer or active_scorer()[1]
+            scorer = scorer or active_scorer(self.say)[1]
             ids = [_id_of(row, number) for number, row in enumerate(batch, start=total + 1)]
             for result in _score(ids, batch, scorer, policy):
                 failed += "error" in result

@@ -66,6 +66,8 @@ class Command(HeedCommand):
             self.stdout.write(
                 f"\nCreate the first admin with this link. It works once.\n\n  {link}\n\n"
             )
+        else:
+            self.warn_if_nobody_responds()
         self.stdout.flush()
 
 

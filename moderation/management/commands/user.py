@@ -34,6 +34,7 @@ class Command(HeedCommand):
         roles = [Role(name) for name in role or Role.values]
         user = create_user(actor=None, email=email, password=_read_password(), roles=roles)
         self.stdout.write(f"Created {user.email}: {', '.join(user.roles)}")
+        self.warn_if_nobody_responds()
 
 
 def _read_password() -> str:
