@@ -134,6 +134,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "EXCEPTION_HANDLER": "moderation.api.errors.error_response",
     "NUM_PROXIES": 0,
+    "URL_FORMAT_OVERRIDE": None,
 }
 
 LANGUAGE_CODE = "en-gb"

@@ -188,6 +188,10 @@ def test_wrong_paths_and_methods_have_the_same_error_shape(client, key):
     assert client.put(URL, headers=headers).json()["error"]["code"] == "method_not_allowed"
 
 
+def test_an_unknown_query_parameter_is_ignored(send):
+    assert send({"external_id": "a", "text": "Hello"}, url=f"{URL}?format=xml").status_code == 201
+
+
 def test_a_failed_write_is_never_acknowledged(send, monkeypatch):
     def full(*args, **kwargs):
         raise OperationalError("database or disk is full")
