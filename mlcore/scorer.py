@@ -81,7 +81,7 @@ class Scorer:
             for slug, probabilities in scores.items()
             if slug != DISTURBING
             for row in np.flatnonzero(probabilities >= POINT_FROM).tolist()
-            if readings[row].sentences and all(p.reason != slug for p in readings[row].passages)
+            if posts.texts[row].strip() and all(p.reason != slug for p in readings[row].passages)
         ]
         passages: list[list[Passage]] = [[] for _ in readings]
         searched = sorted({row for row, _ in wanted if len(readings[row].sentences) > 1})

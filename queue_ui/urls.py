@@ -1,6 +1,6 @@
 from django.urls import path
 
-from queue_ui.views import keys, live, queue, reasons, setup, urgent
+from queue_ui.views import keys, live, models, queue, reasons, setup, urgent
 
 urlpatterns = [
     path("", queue.queue, name="queue"),
@@ -16,6 +16,11 @@ urlpatterns = [
     path("reasons/", reasons.reasons, name="reasons"),
     path("reasons/add/", reasons.add, name="add_reason"),
     path("reasons/<int:reason_id>/", reasons.edit, name="edit_reason"),
+    path("models/", models.models, name="models"),
+    path("models/retrain/", models.retrain, name="retrain"),
+    path("models/status/", models.status, name="training_status"),
+    path("models/schedule/", models.schedule, name="training_schedule"),
+    path("models/<slug:name>/activate/", models.activate, name="activate_version"),
     path("keys/", keys.keys, name="keys"),
     path("keys/<int:key_id>/revoke/", keys.revoke, name="revoke_key"),
     path("setup/<str:token>/", setup.setup, name="setup"),

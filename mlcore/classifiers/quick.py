@@ -1,4 +1,4 @@
-"""Quick heads: a logistic regression on what the starter saw, and on character n-grams.
+"""Quick heads: a logistic regression on the starter's embedding and on character n-grams.
 
 Where the starter scores the reason itself, the head only learns a correction to that score, so
 a few decisions move it a little and many move it far.
@@ -14,20 +14,21 @@ from mlcore.assessment import Floats
 from mlcore.classifiers.hashing import Hashes, count_buckets, with_unit_rows
 from mlcore.classifiers.posts import Posts
 from mlcore.classifiers.protocol import Tensors
-from mlcore.evaluation.calibration import logit, sigmoid
+from mlcore.evaluation.calibration import sigmoid
 from mlcore.evaluation.metrics import Doubles, Flags
 from mlcore.text.folding import fold
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-NGRAM_SIZES = range(2, 6)
+LONGEST_NGRAM = 4
 _MIXER = np.uint32(0x9E3779B1)
 
 # How far each block of features may move the log-odds: the spread of its weights' prior.
-EMBEDDING_SPREAD = 2.0
-SCORES_SPREAD = 0.5
-NGRAM_SPREAD = 3.0
+EMBEDDING_SPREAD = 1.5
+NGRAM_SPREAD = 4.0
+LOUD_SHARE = 0.05
+"""A direction with more than this share of the embedding's variance is damped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,8 @@ class QuickHead:
     def fit(
         cls, posts: Posts, positive: Flags, weights: Doubles, *, reason: str, seed: int
     ) -> Self:
-        dense = _dense_features(posts)
-        mean = dense.mean(axis=0)
-        scale = _dense_scale(dense, posts.embeddings.shape[1])
+        mean = posts.embeddings.mean(axis=0)
+        flattening = _flattening(posts.embeddings - mean)
         ngrams = posts.features(character_ngrams)
         # An n-gram that most posts share says little, so its weight is held closer to zero.
         seen_in = np.bincount(ngrams.indices, minlength=ngrams.shape[1])
@@ -52,21 +52,21 @@ class QuickHead:
         ngram_scale = NGRAM_SPREAD * rarity / np.sqrt(np.average(rarity**2, weights=seen_in[seen]))
 
         on_dense, on_seen, bias = _fit_logistic(
-            (dense - mean) * scale,
+            (posts.embeddings - mean) @ flattening,
             ngrams[:, seen],
             ngram_scale.astype(np.float32),
             posts.starter_log_odds(reason),
             positive,
             weights,
         )
-        on_dense = on_dense * scale
+        on_dense = flattening @ on_dense
         on_ngrams = np.zeros(ngrams.shape[1], dtype=np.float16)
         on_ngrams[seen] = on_seen
         return cls(reason, on_dense, on_ngrams.astype(np.float32), bias - float(mean @ on_dense))
 
     def log_odds(self, posts: Posts) -> Doubles:
         learned: Floats = (
-            _dense_features(posts) @ self.dense + posts.features(character_ngrams) @ self.ngrams
+            posts.embeddings @ self.dense + posts.features(character_ngrams) @ self.ngrams
         )
         return posts.starter_log_odds(self.reason) + learned + self.bias
 
@@ -89,25 +89,23 @@ def _hash_ngrams(text: str) -> Hashes:
     spaced = f" {' '.join(fold(text).text.split())} "
     letters = np.frombuffer(spaced.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
     hashes, kept = letters * _MIXER, []
-    for size in range(2, NGRAM_SIZES.stop):
+    for size in range(2, LONGEST_NGRAM + 1):
         hashes = (hashes[:-1] + letters[size - 1 :]) * _MIXER
-        if size in NGRAM_SIZES:
-            kept.append(hashes)
+        kept.append(hashes)
     return np.concatenate(kept)
 
 
-def _dense_features(posts: Posts) -> Floats:
-    scores = logit(np.column_stack(list(posts.starter_scores.values())))
-    return np.hstack([posts.embeddings, posts.signals, scores], dtype=np.float32)
+def _flattening(centred: Floats) -> Floats:
+    """A matrix that damps the embedding's loudest directions, and gives the whole its spread.
 
-
-def _dense_scale(dense: Floats, embedding_size: int) -> Floats:
-    """Gives the embedding and the scores their spreads, whatever a starter's units are."""
-    variances = dense.var(axis=0) + 1e-6
-    scale: Floats = np.empty_like(variances)
-    scale[:embedding_size] = EMBEDDING_SPREAD / np.sqrt(variances[:embedding_size].sum())
-    scale[embedding_size:] = SCORES_SPREAD / np.sqrt(variances[embedding_size:].sum())
-    return scale
+    The starter was tuned for crisis and abuse, so a few directions hold most of the variance.
+    Left alone they would drown what a new reason is about.
+    """
+    variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
+    variances = variances.clip(min=1e-12)
+    damping = 1 / np.sqrt(variances + LOUD_SHARE * variances.sum())
+    scale = EMBEDDING_SPREAD * damping / np.sqrt(variances @ damping**2)
+    return np.asarray(directions * scale, dtype=np.float32)
 
 
 def _fit_logistic(

@@ -30,6 +30,11 @@ class Trial:
     incumbent: Doubles | None
     """None where the reason has no model yet."""
 
+    def raised_before(self, threshold: float) -> Flags:
+        if self.incumbent is None:
+            return np.zeros_like(self.positive)
+        return self.incumbent >= threshold
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -41,6 +46,12 @@ class Verdict:
 def enough_to_check(positive: Flags, groups: Rows) -> bool:
     # Thirty positives against two negatives would prove nothing either.
     return min(count_groups(groups, positive), count_groups(groups, ~positive)) >= ENOUGH_TO_CHECK
+
+
+def shows_false_alarms(trial: Trial, threshold: float) -> bool:
+    """Responders judge only what was raised, and on those alone, raising everything looks free."""
+    unraised = ~trial.positive & ~trial.raised_before(threshold)
+    return count_groups(trial.groups, unraised) >= ENOUGH_TO_CHECK
 
 
 def auc_change(positive: Flags, groups: Rows, scores: Doubles, rival: Doubles) -> Interval:
@@ -76,7 +87,7 @@ def judge_ranking(trial: Trial, *, provisional: bool) -> Verdict:
     figures |= {"auc_before": before, "auc_change_low": change.low}
     compared = f"{ranks}, against {before:.1%} before"
     # A few rows bound nothing tightly, and the bound alone would keep a first rough head for ever.
-    if change.low > -AUC_MARGIN or (provisional and change.value > 0):
+    if change.low > -AUC_MARGIN or (provisional and change.value >= 0):
         return Verdict(True, f"{compared}.", figures)
     doubt = f"it could be {-change.low * 100:.1f} points worse (the limit is {AUC_MARGIN * 100:g})"
     return Verdict(False, f"{compared}; {doubt}.", figures)
@@ -85,7 +96,7 @@ def judge_ranking(trial: Trial, *, provisional: bool) -> Verdict:
 def judge_safety(trial: Trial, threshold: float) -> Verdict:
     """Passes if no fewer are caught, and false alarms rise by little or for a good return."""
     raised = trial.challenger >= threshold
-    was_raised = np.zeros_like(raised) if trial.incumbent is None else trial.incumbent >= threshold
+    was_raised = trial.raised_before(threshold)
     concerns, others = trial.positive, ~trial.positive
     caught, caught_before = int(raised[concerns].sum()), int(was_raised[concerns].sum())
     alarms, alarms_before = int(raised[others].sum()), int(was_raised[others].sum())
@@ -104,4 +115,7 @@ def judge_safety(trial: Trial, threshold: float) -> Verdict:
     allowed = FALSE_ALARM_MARGIN * others.sum() + FALSE_ALARMS_PER_CATCH * (caught - caught_before)
     if alarms - alarms_before > allowed:
         return Verdict(False, f"{counts}: too many more false alarms.", figures)
+    if not shows_false_alarms(trial, threshold):
+        unseen = f"new false alarms would not show without {ENOUGH_TO_CHECK} fine, unraised posts"
+        return Verdict(False, f"{counts}, but {unseen}.", figures)
     return Verdict(True, f"{counts}.", figures)

@@ -1,6 +1,7 @@
 """Trains the model that will face the gate. Nothing here may be given a `check` row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,6 +24,17 @@ _MANY_OF_EACH = 200
 Predict = Callable[[Posts], Doubles]
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """BLAS threads spin while they wait, so beside a busy scorer they slow a fit tenfold."""
+    # The limit reaches only the libraries that are loaded, and SciPy brings a BLAS of its own.
+    import scipy.optimize  # noqa: F401
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
+
+
 @dataclass(frozen=True)
 class Lesson:
     """The `learn` labels of one reason, or of `DISTURBING`, with their posts."""
@@ -32,6 +44,7 @@ class Lesson:
     labels: Labels
     seed: int = 0
 
+    @_one_thread()
     def fit_head(
         self, provenance: Provenance, kinds: Sequence[str] = tuple(CLASSIFIERS)
     ) -> tuple[Head, Doubles]:
@@ -54,11 +67,13 @@ class Lesson:
         head = Head(kind, self._classifier(kind, self.labels), calibration, provenance)
         return head, calibration.probability(held_out[kind])
 
+    @_one_thread()
     def fit_ensemble(self, shipped: Ensemble, provenance: Provenance) -> tuple[Refit, Doubles]:
         """Always from the starter's weights, so that one bad month is not built upon."""
         held_out = self._cross_validate(partial(self._ensemble_predictor, shipped))
         return Refit(self._ensemble(shipped, self.labels), provenance), sigmoid(held_out)
 
+    @_one_thread()
     def replay(self, incumbent: Head | Refit, shipped: Ensemble) -> Doubles:
         """The incumbent's cross-validated probabilities, on the folds that its challenger had.
 

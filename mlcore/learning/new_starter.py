@@ -8,7 +8,14 @@ from dataclasses import dataclass
 
 from mlcore.assessment import DISTURBING
 from mlcore.classifiers.posts import Posts
-from mlcore.evaluation.gate import ENOUGH_TO_CHECK, Trial, enough_to_check, judge, judge_safety
+from mlcore.evaluation.gate import (
+    ENOUGH_TO_CHECK,
+    Trial,
+    enough_to_check,
+    judge,
+    judge_safety,
+    shows_false_alarms,
+)
 from mlcore.learning.labels import Labels
 from mlcore.learning.report import Finding, Report, Result
 from mlcore.version import Version
@@ -39,6 +46,11 @@ def is_proven(report: Report, new: Version, old: Version) -> bool:
     return DISTURBING in passed and not lost and not report.slugs(Result.FAILED)
 
 
+def _can_decide(trial: Trial, threshold: float | None) -> bool:
+    enough = enough_to_check(trial.positive, trial.groups)
+    return enough and (threshold is None or shows_false_alarms(trial, threshold))
+
+
 def _judge(
     new: Contender, old: Contender, slug: str, labels: Labels, threshold: float | None
 ) -> Finding:
@@ -59,7 +71,7 @@ def _judge(
         return Finding(slug, Result.FAILED, "It would have no model for this reason.")
 
     trial = Trial(judged.positive, judged.groups, ours, theirs)
-    if enough_to_check(judged.positive, judged.groups):
+    if _can_decide(trial, threshold):
         verdict = judge(trial, provisional=False, safety_threshold=threshold)
         result = Result.PASSED if verdict.passed else Result.FAILED
         return Finding(slug, result, verdict.why, figures=verdict.figures)

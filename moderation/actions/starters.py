@@ -25,7 +25,6 @@ from moderation.actions.versions import (
 )
 from moderation.models import CachedReading, ModelVersion
 from moderation.queries.labels import current_labels
-from moderation.refusals import Refused
 
 
 @dataclass(frozen=True)
@@ -33,14 +32,15 @@ class Addition:
     report: Report
     version: ModelVersion | None
     """None if it failed the gate. Inactive if there were too few labels to judge it."""
+    is_new: bool = True
 
 
 def add_starter(folder: Path, progress: Progress) -> Addition:
     footing = Footing(fingerprint(folder), floor=fingerprint(SHIPPED))
     parent = ensure_active_version()
     if footing.key == parent.starter:
-        _keep(folder)
-        raise Refused("starter_in_use", f"{parent.name} already stands on that starter.")
+        _keep(folder)  # Mends the install's copy, if that is damaged.
+        return Addition(Report(), parent, is_new=False)
 
     reader = Reader(*(open_starter(each, progress=progress) for each in (folder, SHIPPED)))
     labels = current_labels()

@@ -11,6 +11,7 @@ from mlcore.version import Version
 from mlcore.version_folder import read_version
 from moderation.access import require
 from moderation.actions.audit import audit
+from moderation.actions.locks import lock_install
 from moderation.actions.readings import read_revisions
 from moderation.actions.versions import (
     add_version,
@@ -21,7 +22,7 @@ from moderation.actions.versions import (
 )
 from moderation.models import ModelVersion, Role, TrainingRun, TrainingSchedule, User
 from moderation.queries.labels import LabelSet, current_labels
-from moderation.queries.learning import slug_names
+from moderation.queries.learning import slug_names, training_schedule
 from moderation.refusals import Refused
 
 
@@ -46,7 +47,8 @@ def set_schedule(every_hours: int, *, actor: User) -> None:
     if every_hours not in TrainingSchedule.Every.values:
         raise Refused("invalid_schedule", "Choose one of the schedules that are offered.")
     with transaction.atomic():
-        schedule, _ = TrainingSchedule.objects.select_for_update().get_or_create(pk=1)
+        lock_install()
+        schedule = training_schedule()
         before, after = {"every_hours": schedule.every_hours}, {"every_hours": every_hours}
         if before != after:
             TrainingSchedule.objects.update(every_hours=every_hours)

@@ -15,6 +15,7 @@ from django.utils import timezone
 from mlcore.assessment import ModelUnavailable
 from moderation.actions.training import finish, request_training, train
 from moderation.models import TrainingRun, TrainingSchedule
+from moderation.queries.learning import training_schedule
 from moderation.refusals import Refused
 
 LEASE = timedelta(seconds=60)
@@ -71,7 +72,7 @@ def work(run_id: int) -> None:
 
 
 def _request_if_due() -> None:
-    schedule, _ = TrainingSchedule.objects.get_or_create(pk=1)
+    schedule = training_schedule()
     now = timezone.now()
     if schedule.next_due_at and schedule.next_due_at <= now:
         with transaction.atomic():
@@ -91,14 +92,11 @@ def _start(run: TrainingRun) -> None:
                 return
     except IntegrityError:
         return  # Another process has just started a different run.
-    # One thread, so that the other cores stay free for scoring.
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     try:
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "moderation", "train", "--work-on", str(run.pk)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            env=environment,
         )
     except OSError as error:
         _fail(run, f"The training process could not start: {error.strerror}.")

@@ -1,11 +1,12 @@
 """The gate's report as lines for a terminal."""
 
 from mlcore.learning.report import Report
-from moderation.queries.learning import named_findings, slug_names
+from moderation.queries.learning import slug_names
 
 
 def report_lines(report: Report) -> list[str]:
+    names = slug_names()
     return [
-        f"{name} ({finding.slug}): {finding.result.label}. {finding.why}"
-        for name, finding in named_findings(report, slug_names())
+        f"{names[finding.slug]} ({finding.slug}): {finding.result.label}. {finding.why}"
+        for finding in report.findings
     ]

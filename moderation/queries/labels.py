@@ -20,7 +20,7 @@ NEWEST = 50_000
 EARLIER_ACCEPT_TRUST = 0.3
 """An accept from before a reason existed: the post was not read with that reason in mind."""
 MODERATOR_TRUST = 0.5
-"""A moderator's word on an author's safety, against a responder's."""
+"""A moderator's concern for an author, until a responder has judged it."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,8 @@ def _from_decision(
     if row.verdict in (Verdict.ACCEPT, Verdict.REDACT):
         earlier = no._replace(firm=False, trust=EARLIER_ACCEPT_TRUST)
         yield from ((slug, no if slug in in_force else earlier) for slug in slugs)
-        yield DISTURBING, no._replace(trust=MODERATOR_TRUST)
+        # Less weight would inflate the rate of crises, and the floor guards against carelessness.
+        yield DISTURBING, no
     if row.verdict == Verdict.REDACT:
         yield "personal-information", yes
     if row.verdict == Verdict.ESCALATE:

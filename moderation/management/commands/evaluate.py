@@ -22,14 +22,14 @@ from mlcore.scorer import Scorer
 from mlcore.starter.model import SHIPPED
 from moderation.actions.readings import BATCH
 from moderation.actions.versions import folder_of
-from moderation.hashes import Hasher
+from moderation.hashes import duplicate_key
 from moderation.management.base import HeedCommand
 from moderation.models import ModelVersion
 
 
 @dataclass(frozen=True)
 class Labelled:
-    ids: list[str | None]
+    ids: list[str]
     texts: list[str]
     positive: Flags
 
@@ -64,7 +64,7 @@ class Command(HeedCommand):
             raise CommandError("--predictions names an input file, which it would overwrite.")
         train, test = _read(options["train"]), _read(options["test"])
         texts = train.texts + test.texts
-        _, groups = np.unique(list(map(Hasher(b"").likeness, texts)), return_inverse=True)
+        _, groups = np.unique(list(map(duplicate_key, texts)), return_inverse=True)
         train_rows, test_rows = np.split(np.arange(len(texts)), [len(train.texts)])
         try:
             require_both(train.positive, groups[train_rows])
@@ -83,7 +83,7 @@ class Command(HeedCommand):
 
         unseen = ~np.isin(groups[test_rows], groups[train_rows])
         if copies := (~unseen).sum():
-            self.say(f"{copies:,} test rows are copies of training rows, and count in no figure.")
+            self.say(f"Left out of the figures as copies of training rows: {copies:,}")
         positive = test.positive[unseen]
         self.stdout.write(f"Model: {head.kind}")
         self.stdout.write(f"Trained on: {_counted(train.positive)}")
@@ -119,7 +119,8 @@ class Command(HeedCommand):
 
 def _read(path: str) -> Labelled:
     """One bad row stops it, since figures from part of a file would mislead."""
-    ids, texts, labels = [], [], []
+    ids: list[str] = []
+    texts, labels = [], []
     for row in read_rows(path, required=["text", "label"], optional=["id"]):
         try:
             if row.error:
@@ -127,14 +128,14 @@ def _read(path: str) -> Labelled:
             labels.append(parse_label(row.values["label"]))
         except ValueError as error:
             raise BadFile(f"{path}, line {row.line}: {error}") from None
-        ids.append(row.values.get("id"))
+        ids.append(row.values.get("id", str(len(ids) + 1)))
         texts.append(row.values["text"])
     if not texts:
         raise BadFile(f"{path} has a header and no rows.")
     return Labelled(ids, texts, np.array(labels, dtype=bool))
 
 
-def _write(path: Path, ids: list[str | None], scores: Doubles) -> None:
+def _write(path: Path, ids: list[str], scores: Doubles) -> None:
     rows = ({"id": id_, "score": score} for id_, score in zip(ids, scores.tolist(), strict=True))
     try:
         path.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")

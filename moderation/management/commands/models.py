@@ -56,7 +56,9 @@ class Command(HeedCommand):
         version = addition.version
         if version is None:
             raise CommandError("The starter did not pass the gate. The active model keeps serving.")
-        if version.active:
+        if not addition.is_new:
+            self.stdout.write(f"{version} already stands on that starter, and serves.")
+        elif version.active:
             self.stdout.write(f"{version} passed the gate and now serves.")
         else:
             self.stdout.write(

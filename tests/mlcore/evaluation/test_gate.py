@@ -60,6 +60,13 @@ def test_safety_is_judged_on_recall_and_on_false_alarms(caught, alarms, passed):
     assert f"raises {caught} of 40 real concerns (30 before)" in verdict.why
 
 
+def test_safety_cannot_pass_on_raised_posts_alone():
+    rows = np.arange(100)
+    verdict = judge_safety(Trial(rows < 50, rows, np.ones(100), np.ones(100)), 0.5)
+    assert not verdict.passed
+    assert "new false alarms would not show" in verdict.why
+
+
 def test_a_safety_head_that_ranks_as_well_but_raises_fewer_fails():
     quieter = trial(scored(2) - 1, scored(2))
     assert judge(quieter, provisional=False).passed
