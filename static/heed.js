@@ -29,6 +29,7 @@ function showWhetherMore() {
 }
 addEventListener("scroll", showWhetherMore, { passive: true });
 addEventListener("resize", showWhetherMore);
+document.addEventListener("htmx:after:swap", showWhetherMore);
 
 function stop(event) {
   event.preventDefault();
