@@ -73,7 +73,7 @@ class Retraining:
         return model, Finding(
             slug,
             passed if verdict.passed else Result.FAILED,
-            f"{where.format(judged.positives, judged.negatives)} {verdict.why}",
+            f"{where.format(judged.positive.sum(), (~judged.positive).sum())} {verdict.why}",
             model.kind if isinstance(model, Head) else "ensemble",
             verdict.figures,
         )

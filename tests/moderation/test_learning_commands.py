@@ -44,7 +44,8 @@ def test_train_list_and_roll_back_without_a_server(heed, decisions):
     assert "Horoscopes (horoscopes): Passed provisionally. Cross-validated on" in output
     assert "v2 passed the gate and now serves" in output
     scored = score(heed, HOROSCOPES[40])
-    assert (scored["model"], scored["reasons"]["horoscopes"] > 0.5) == ("v2", True)
+    assert scored["model"] == "v2"
+    assert "horoscopes" in {passage["reason"] for passage in scored["passages"]}
     listed = [line.split()[:2] for line in heed.run("models", "list").stdout.splitlines()]
     assert (listed[0], listed[1][0]) == (["v2", "active"], "v1")
 

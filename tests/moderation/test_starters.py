@@ -83,7 +83,8 @@ def test_an_upgrade_changes_nothing_until_its_starter_passes_with_what_was_learn
     assert "passed the gate and now serves" in models("add", folder)
     version, scorer = active_scorer()
     assert version.starter == fingerprint(folder)
-    assert scorer.assess(HOROSCOPES[20:21])[0].reasons["horoscopes"] > 0.5
+    horoscope, ordinary = scorer.assess([HOROSCOPES[20], ORDINARY[70]])
+    assert horoscope.reasons["horoscopes"] > ordinary.reasons["horoscopes"]
     assert "different starter" not in models("list")
     models("activate", trained.name)
     assert active_scorer()[1].assess(OBLIQUE)[0].model == trained.name

@@ -42,7 +42,9 @@ def test_a_version_shows_what_the_gate_did_and_rolls_back_in_one_click(page, sol
     text = page.get("/models/").text
     for shown in ("Passed provisionally", "10 of this kind, 12 fine", "Roll back to v1"):
         assert shown in text
-    assert "v1 is serving" in page.post("/models/v1/activate/", follow=True).text
+    text = page.post("/models/v1/activate/", follow=True).text
+    assert "v1 is serving" in text
+    assert "Another version has been chosen since" in text
 
     shutil.rmtree(folder_of(trained))
     text = page.post(f"/models/{trained.name}/activate/", follow=True).text
