@@ -31,8 +31,7 @@ def export(folder: Path, target: Path, *, int8: bool) -> None:
     description = read_description(folder)
     base = os.environ.get("HEED_BASE_MODEL") or None
     try:
-        # The optimiser recognises attention only in its plain form.
-        network = load_network(folder, base, attention="eager")
+        network = load_network(folder, base)
         windower = load_windower(network.architecture)
     except OSError as error:
         raise ModelUnavailable(

@@ -6,18 +6,19 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from mlcore.encoder.architecture import Architecture
+from mlcore.encoder.architecture import Architecture, columns
 from mlcore.encoder.windows import Windower
 
 
 class Network(nn.Module):
-    def __init__(self, architecture: Architecture, attention: str | None = None) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.architecture = architecture
         self.body = AutoModel.from_pretrained(
             architecture.base,
             revision=architecture.revision,
-            attn_implementation=attention,
+            # The fused form's backward pass is slow on a CPU, and the ONNX optimiser can't read it.
+            attn_implementation="eager",
             dtype=torch.float32,
             use_safetensors=True,
         )
@@ -43,6 +44,19 @@ class Network(nn.Module):
                 for source, head in zip(self.architecture.sources, self.heads, strict=True)
             ]
             return sentences, torch.cat(logits, dim=2)
+
+    def start_from(self, means: Tensor) -> None:
+        """Have each head begin at its labels' mean, so that no step is spent on learning it."""
+        for (source, part), head in zip(
+            columns(self.architecture.sources), self.heads, strict=True
+        ):
+            mean = means[part]
+            if source.formulation == "multi-label":
+                mean = mean.logit(eps=1e-3)
+            elif source.formulation == "classification":
+                mean = mean.clamp(min=1e-3).log()
+            *_, bias = head.parameters()
+            bias.data.copy_(mean)
 
     def set_dropout(self, *, body: float, heads: float) -> None:
         for part, share in ((self.body, body), (self.heads, heads)):

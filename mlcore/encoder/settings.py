@@ -8,7 +8,7 @@ WARM_UP = 0.05
 @dataclass(frozen=True)
 class Settings:
     rate: float = 2e-4
-    head_rate: float = 2e-3
+    head_rate: float = 1e-2
     weight_decay: float = 0.01
     decay_rate: bool = True
     """Warm the learning rate up, then let it fall to nothing by the last epoch."""
@@ -19,8 +19,11 @@ class Settings:
     head_dropout: float = 0.1
     freeze_words: bool = True
     """Leave the word embeddings alone. They are half of a small model's size."""
-    max_epochs: int = 5
-    patience: int = 2
+    rank: int = 0
+    """Above 0, only adapters of this rank are trained, from `from_layer` up."""
+    from_layer: int = 0
+    max_epochs: int = 6
+    patience: int = 3
     seed: int = 0
 
     def rate_share(self, progress: float) -> float:

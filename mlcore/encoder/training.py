@@ -16,6 +16,7 @@ from torch import Tensor
 from mlcore.cache import cache_folder
 from mlcore.encoder.architecture import Architecture, Example, columns
 from mlcore.encoder.hardware import best_device, fast_dtype
+from mlcore.encoder.low_rank import add_adapters, merge_adapters
 from mlcore.encoder.network import Network, load_windower
 from mlcore.encoder.objective import Prepared, prepare, source_measure, text_logits, total_loss
 from mlcore.encoder.settings import Settings
@@ -50,10 +51,14 @@ def train(
     network = Network(architecture).to(best_device())
     network.set_dropout(body=settings.body_dropout, heads=settings.head_dropout)
     network.body.get_input_embeddings().requires_grad_(not settings.freeze_words)
+    if settings.rank:
+        add_adapters(network.body, settings.rank, settings.from_layer, fast_dtype(best_device()))
     optimizer = _optimizer(network, settings)
     validation = prepare(held_out, architecture, windower)
     run = repr((architecture, settings, draw(0), held_out)).encode(errors="backslashreplace")
     checkpoint = cache_folder("recipe") / f"{hashlib.sha256(run).hexdigest()[:24]}.safetensors"
+    targets = np.stack([row.targets for row in prepare(draw(0), architecture, windower)])
+    network.start_from(torch.from_numpy(targets).nanmean(0).nan_to_num())
     history, best = _resume(checkpoint, network, optimizer)
     while len(history.scores) < settings.max_epochs and history.since_best < settings.patience:
         epoch = len(history.scores)
@@ -65,10 +70,11 @@ def train(
         history.epochs.append(measures)
         history.scores.append(float(np.average(list(measures.values()), weights=weights)))
         if history.since_best == 0:
-            best = {name: value.clone() for name, value in network.state_dict().items()}
+            best = {name: value.clone() for name, value in _trained(network).items()}
         _save(checkpoint, network, optimizer, history, best)
         report(f"Epoch {epoch + 1}: " + ", ".join(f"{k} {v:.3f}" for k, v in measures.items()))
-    network.load_state_dict(best)
+    network.load_state_dict(best, strict=False)
+    merge_adapters(network.body)
     checkpoint.unlink()
     return network.cpu().eval(), history
 
@@ -129,6 +135,10 @@ def _measure(network: Network, rows: list[Prepared], budget: int) -> dict[str, f
     return measures
 
 
+def _trained(network: Network) -> dict[str, Tensor]:
+    return {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
+
+
 def _save(
     path: Path,
     network: Network,
@@ -136,7 +146,7 @@ def _save(
     history: History,
     best: dict[str, Tensor],
 ) -> None:
-    tensors = {f"now/{name}": value for name, value in network.state_dict().items()}
+    tensors = {f"now/{name}": value for name, value in _trained(network).items()}
     tensors |= {f"best/{name}": value for name, value in best.items()}
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"adam/{index}/{name}": value for name, value in state.items()}
@@ -154,7 +164,7 @@ def _resume(
     for key, value in load_file(path).items():
         part, name = key.rsplit("/", 1)
         parts.setdefault(part, {})[name] = value
-    network.load_state_dict(parts.pop("now"))
+    network.load_state_dict(parts.pop("now"), strict=False)
     best = parts.pop("best")
     state = {int(part.removeprefix("adam/")): values for part, values in parts.items()}
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})

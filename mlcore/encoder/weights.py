@@ -7,28 +7,35 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from mlcore.assessment import ModelUnavailable
 from mlcore.encoder.folder import DESCRIPTION, WEIGHTS, read_description
 from mlcore.encoder.network import Network
 
 
-def save_encoder(network: Network, folder: Path, calibration: Sequence[str]) -> None:
+def save_encoder(network: Network, folder: Path, calibration: Sequence[str], rank: int = 0) -> None:
     """`calibration` is stored as it is, to set the int8 ranges: never pass a user's posts."""
     base = Network(network.architecture)
     before = base.state_dict()
     tensors = {}
     for name, value in network.state_dict().items():
-        if name.startswith("heads.") or value.dim() != 2:
+        change, is_head = value - before[name], name.startswith("heads.")
+        if not (is_head or change.any()):
+            continue
+        if is_head or value.dim() != 2:
             tensors[name] = value.contiguous()
-        elif (change := value - before[name]).any():
+        elif rank:
+            left, sizes, right = torch.svd_lowrank(change, rank)
+            tensors[f"{name}/left"] = (left * sizes).half().contiguous()
+            tensors[f"{name}/right"] = right.half().contiguous()
+        else:
             # A change is far smaller than its weight, so eight bits of it lose next to nothing.
             step = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             tensors[f"{name}/change"] = (change / step).round().to(torch.int8)
             tensors[f"{name}/step"] = step
     folder.mkdir(parents=True)
-    save_file(tensors, folder / WEIGHTS)
+    (folder / WEIGHTS).write_bytes(save(tensors))
     description = {
         "architecture": asdict(network.architecture),
         "base_checksum": _checksum(base),
@@ -37,11 +44,11 @@ def save_encoder(network: Network, folder: Path, calibration: Sequence[str]) -> 
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 
 
-def load_network(folder: Path, base: str | None = None, attention: str | None = None) -> Network:
+def load_network(folder: Path, base: str | None = None) -> Network:
     """`base` is a folder that holds a copy of the base model, to use in place of the hub's."""
     description = read_description(folder)
     architecture = description.architecture
-    network = Network(replace(architecture, base=base or architecture.base), attention)
+    network = Network(replace(architecture, base=base or architecture.base))
     if _checksum(network) != description.base_checksum:
         raise ModelUnavailable(
             f"The weights of {network.architecture.base} are not those that this model was "
@@ -52,6 +59,8 @@ def load_network(folder: Path, base: str | None = None, attention: str | None = 
     for name, value in state.items():
         if f"{name}/change" in stored:
             state[name] = value + stored[f"{name}/change"] * stored[f"{name}/step"]
+        elif f"{name}/left" in stored:
+            state[name] = value + stored[f"{name}/left"].float() @ stored[f"{name}/right"].float().T
         else:
             state[name] = stored.get(name, value)
     network.load_state_dict(state)

@@ -14,7 +14,7 @@ from mlcore.encoder.training import train
 from mlcore.encoder.weights import save_encoder
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.recipe.concern_data import CRISIS, invented_examples
-from mlcore.starter.recipe.corpus import draw, invented_pool
+from mlcore.starter.recipe.corpus import draw, independent_pool
 from mlcore.starter.recipe.open_data import lot
 from mlcore.starter.recipe.pool import Pool
 from mlcore.starter.recipe.presets import Preset
@@ -51,7 +51,7 @@ def add_source(starter: Path, source: Source, pool: Pool, folder: Path, report: 
     report("Fitting the ensemble.")
     encoders = (*manifest.encoders, source.name)
     reader = SignalReader([folder / name for name in encoders], progress=report)
-    texts, labels = HeldOut.read(reader, [invented_pool()]).labelled(CRISIS)
+    texts, labels = HeldOut.read(reader, [independent_pool()]).labelled(CRISIS)
     known = len(manifest.ensemble.names)
     worst = [text[manifest.ensemble.log_odds(text[:, :known]).argmax()] for text in texts]
     replace(
@@ -84,7 +84,7 @@ def _train(
     examples = partial(draw, pools, settings.seed)
     network, history = train(architecture, settings, examples, held_out, report)
     shutil.rmtree(folder, ignore_errors=True)
-    save_encoder(network, folder, _calibration())
+    save_encoder(network, folder, _calibration(), settings.rank)
     (folder / RECORD).write_text(json.dumps(record | {"epochs": history.epochs}, indent=1) + "\n")
 
 

@@ -50,8 +50,8 @@ def crisis_targets(labels: Collection[str]) -> dict[str, float]:
     return targets
 
 
-def invented_examples() -> Keyed:
-    rows = dict(row for path in sorted(INVENTED.glob("*.jsonl")) for row in read_invented(path))
+def invented_examples(folder: Path = INVENTED) -> Keyed:
+    rows = dict(row for path in sorted(folder.glob("*.jsonl")) for row in read_invented(path))
     for text, labels in rows.items():
         conduct = {f"conduct:{label}": float(label in labels) for label in CONDUCT.labels}
         if "violence" in labels or "encourages-harm" in labels:
@@ -60,7 +60,7 @@ def invented_examples() -> Keyed:
 
 
 def rated_examples(data: Path) -> Keyed:
-    """Posts rated on the Columbia scale, where 0 means no stated ideation and not that all is well."""
+    """Posts rated on the Columbia scale, where 0 means no stated ideation, and not safe."""
     for row in read_open(data, "cssrs_posts"):
         concern = {CRISIS: 1.0, SUICIDAL: 1.0} if row["severity"] else {SUICIDAL: 0.1}
         yield f"cssrs {row['id']}", Example(row["text"], concern | _community("suicide"))

@@ -1,7 +1,9 @@
 """All that the starter learns from, and in what proportions."""
 
+import math
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,8 +25,21 @@ _RUDENESS = {
     "wiki_context_toxicity": 600,
     "convabuse": 300,
 }
-_INVENTED_SHARE = 0.6
-_PLANTED = 2200
+_INVENTED_SHARE = 0.7
+_SECOND_LOOK_SHARES = {
+    "invented": 1.15,
+    "independent": 1.0,
+    "rated": 0.85,
+    "mined": 0.8,
+    "planted": 0.2,
+    "forums": 0.15,
+    "counsellors": 0.3,
+    "emotion": 0.04,
+    "civil_toxic_spans": 0.3,
+    "edos": 0.3,
+    "wiki_context_toxicity": 0.3,
+}
+_PLANTED = 2600
 _MOST_PLANTED_WORDS = 45
 
 
@@ -32,6 +47,7 @@ def read_corpus(data: Path) -> list[Pool]:
     """Only rows whose `split` is "train" are read."""
     pools = [
         invented_pool(),
+        independent_pool(),
         Pool.split("rated", concern_data.rated_examples(data), 620, 200, retype),
         Pool.split("mined", concern_data.mined_examples(data), 1700, 500, retype),
         Pool.split("forums", concern_data.forum_examples(data), 2600, 900),
@@ -49,11 +65,31 @@ def read_corpus(data: Path) -> list[Pool]:
 
 def invented_pool() -> Pool:
     rows = list(concern_data.invented_examples())
-    return Pool.split("invented", rows, round(len(rows) * _INVENTED_SHARE), len(rows), retype)
+    per_epoch = round(len(rows) * _INVENTED_SHARE)
+    return Pool.split("invented", rows, per_epoch, len(rows), retype, held_out_share=0.06)
+
+
+def independent_pool() -> Pool:
+    """Messages written without sight of the others. Those have twins, which skew a random split."""
+    rows = concern_data.invented_examples(INVENTED / "held_out")
+    return Pool("independent", [], [example for _, example in rows], 0)
 
 
 def emotion_pool(data: Path) -> Pool:
     return Pool.split("emotion", _emotion(data), 14000, 6000)
+
+
+def for_second_look(pools: Sequence[Pool]) -> list[Pool]:
+    """The larger encoder learns eight times as slowly, so it gets only what bears on its job."""
+    return [
+        replace(
+            pool,
+            per_epoch=math.ceil(pool.per_epoch * share),
+            held_out=pool.held_out[: 800 if pool.name == "independent" else 50],
+        )
+        for pool in pools
+        if (share := _SECOND_LOOK_SHARES.get(pool.name))
+    ]
 
 
 def draw(pools: Sequence[Pool], seed: int, epoch: int) -> list[Example]:
@@ -97,7 +133,7 @@ def _planted(pools: dict[str, Pool]) -> Pool:
         return essays * 3 + [example for part in others for example in part]
 
     def plants(side: str) -> list[Example]:
-        repeats = {"invented": 1, "mined": 2, "rated": 6}
+        repeats = {"invented": 1, "independent": 1, "mined": 2, "rated": 6}
         chosen = [
             example
             for name, times in repeats.items()
@@ -109,6 +145,6 @@ def _planted(pools: dict[str, Pool]) -> Pool:
         return chosen
 
     chance, held_out_hosts = random.Random(0), hosts("held_out")
-    held_out = [plant(held_out_hosts, example, chance) for example in plants("held_out")[:500]]
+    held_out = [plant(held_out_hosts, example, chance) for example in plants("held_out")[:700]]
     vary = partial(plant, hosts("training"))
     return Pool("planted", plants("training"), held_out, _PLANTED, vary)

@@ -1,5 +1,6 @@
 """A body of training examples, and how much of it each epoch sees."""
 
+import math
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -28,12 +29,13 @@ class Pool:
         per_epoch: int,
         most_held_out: int,
         vary: Callable[[Example, random.Random], Example] | None = None,
+        held_out_share: float = HELD_OUT,
     ) -> Self:
         """Examples with one key, such as the parts of one post, stay on one side in every pool."""
         training: list[Example] = []
         held_out: list[Example] = []
         for key, example in keyed:
-            (held_out if lot(key) < HELD_OUT else training).append(example)
+            (held_out if lot(key) < held_out_share else training).append(example)
         random.Random(name).shuffle(training)
         random.Random(name).shuffle(held_out)
         return cls(name, training, held_out[:most_held_out], per_epoch, vary)
@@ -48,5 +50,5 @@ class Pool:
         """A smaller pool for a quick build. It keeps enough held-out rows to fit an ensemble."""
         kept = max(100, round(len(self.held_out) * share**0.5))
         return replace(
-            self, per_epoch=max(1, round(self.per_epoch * share)), held_out=self.held_out[:kept]
+            self, per_epoch=math.ceil(self.per_epoch * share), held_out=self.held_out[:kept]
         )

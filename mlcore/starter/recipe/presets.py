@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from mlcore.encoder.architecture import Architecture
 from mlcore.encoder.settings import Settings
-from mlcore.starter.recipe.sources import PAPER_SOURCES, SOURCES
+from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, PAPER_SOURCES, SOURCES
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class Preset:
             return {"shared": self.architecture}
         return {s.name: replace(self.architecture, sources=(s,)) for s in self.architecture.sources}
 
+
+SECOND_LOOK = Preset(
+    Architecture(
+        "sentence-transformers/all-mpnet-base-v2",
+        (CONCERN, KIND, CONDUCT),
+        revision="e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    ),
+    Settings(rate=5e-4, batch_tokens=1024, rank=16, from_layer=2, max_epochs=3),
+)
 
 _SHARED = Preset(
     Architecture(

@@ -19,7 +19,7 @@ from mlcore.starter.recipe.pool import Pool
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, TOXICITY
 from mlcore.starter.signals import SignalReader
 
-# The share of harmless invented examples, nearly all of them near misses, that may be urgent.
+# The share of harmless invented messages, most of them near misses, that may be urgent.
 URGENT_FALSE_ALARMS = 0.05
 # Each reason's label, and the signals that it may use. None stands for all of the ensemble's.
 _REASONS: dict[str, tuple[str, list[str] | None]] = {
@@ -34,7 +34,7 @@ _REASONS: dict[str, tuple[str, list[str] | None]] = {
 _RULE_THRESHOLDS = {"personal-information": 0.5, "unclear": 0.5}
 # Thousands of easy negatives from other tasks would decide the fit.
 _MOST_FROM_OTHER_POOLS = 250
-_OWN_POOLS = {"invented", "rated", "mined", "planted", "forums"}
+_OWN_POOLS = {"invented", "independent", "rated", "mined", "planted", "forums"}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def text_scores(ensemble: Ensemble, texts: Sequence[Floats]) -> Floats:
 
 def stack(encoders: tuple[str, ...], held_out: HeldOut) -> Manifest:
     ensemble = held_out.fit(CRISIS)
-    texts, labels = held_out.labelled(CRISIS, "invented")
+    texts, labels = held_out.labelled(CRISIS, "independent")
     harmless = text_scores(ensemble, texts)[np.array(labels) == 0]
     thresholds = {"urgent": float(np.quantile(harmless, 1 - URGENT_FALSE_ALARMS))}
     reasons = {}

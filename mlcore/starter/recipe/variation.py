@@ -1,4 +1,4 @@
-"""Vary examples, so that the model learns what is said and not how it is typed or where it stands."""
+"""Vary examples, so that the model learns what is said and not how or where."""
 
 import random
 import re
