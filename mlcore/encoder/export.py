@@ -1,18 +1,15 @@
 """Derive an encoder's serving files. Run as a child process, so that serving never loads torch."""
 
-import os
 import sys
 import warnings
 from pathlib import Path
 
 import onnx
 import torch
-import transformers
 from onnxruntime.transformers.optimizer import optimize_model
 
-from mlcore.assessment import ModelUnavailable
 from mlcore.encoder.folder import GRAPH, TOKENIZER, read_description
-from mlcore.encoder.network import load_windower
+from mlcore.encoder.network import hush_transformers, load_windower
 from mlcore.encoder.quantise import quantise
 from mlcore.encoder.weights import load_network
 from mlcore.encoder.windows import by_token_budget, collate
@@ -27,18 +24,10 @@ AXES = {
 }
 
 
-def export(folder: Path, target: Path, *, int8: bool) -> None:
+def export(folder: Path, base: Path, target: Path, *, int8: bool) -> None:
     description = read_description(folder)
-    base = os.environ.get("HEED_BASE_MODEL") or None
-    try:
-        network = load_network(folder, base)
-        windower = load_windower(network.architecture)
-    except OSError as error:
-        raise ModelUnavailable(
-            f"The base model {base or description.architecture.base} could not be fetched. "
-            "Check the connection to huggingface.co, or set HEED_BASE_MODEL to a folder that "
-            f"holds a copy. The cause: {str(error).splitlines()[0]}"
-        ) from error
+    network = load_network(folder, base)
+    windower = load_windower(network.architecture)
     documents = windower.documents([fold(text).text for text in description.calibration])
     windows = [window for document in documents for window in document.windows]
     sample = collate(windows[:8])
@@ -66,10 +55,12 @@ def export(folder: Path, target: Path, *, int8: bool) -> None:
 
 
 if __name__ == "__main__":
-    transformers.logging.set_verbosity_error()
+    hush_transformers()
     try:
-        export(Path(sys.argv[1]), Path(sys.argv[2]), int8=sys.argv[3] == "int8")
+        export(*map(Path, sys.argv[1:4]), int8=sys.argv[4] == "int8")
+    except KeyboardInterrupt:
+        sys.exit(1)
     except Exception as error:
-        # Standard error shows the download's progress; the parent reads the cause from here.
+        # The parent reads the cause from here, apart from the libraries' chatter.
         print(error)
         sys.exit(1)

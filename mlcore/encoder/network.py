@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 from mlcore.encoder.architecture import Architecture, columns
 from mlcore.encoder.windows import Windower
@@ -68,6 +68,12 @@ class Network(nn.Module):
 def load_windower(architecture: Architecture) -> Windower:
     tokenizer = AutoTokenizer.from_pretrained(architecture.base, revision=architecture.revision)
     return Windower(tokenizer.backend_tokenizer)
+
+
+def hush_transformers() -> None:
+    """For commands: its reports of unused weights look like faults, and are not."""
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def _head(widths: list[int]) -> nn.Sequential:

@@ -17,6 +17,7 @@ from tokenizers import Tokenizer
 from mlcore.assessment import Floats, ModelUnavailable
 from mlcore.cache import cache_folder
 from mlcore.encoder.architecture import columns
+from mlcore.encoder.base_model import base_folder
 from mlcore.encoder.folder import (
     DESCRIPTION,
     GRAPH,
@@ -48,7 +49,7 @@ class Encoder:
             if not derived.exists():
                 if progress:
                     progress(f"Fetching {self.architecture.base} and preparing it, once only.")
-                _derive(folder, derived, precision)
+                _derive(folder, base_folder(self.architecture), derived, precision)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # Without VNNI, a processor's int8 products overflow unless the weights are made unsigned.
@@ -85,12 +86,12 @@ class Encoder:
         return np.concatenate(vectors)[order], np.concatenate(signals, axis=1)
 
 
-def _derive(folder: Path, derived: Path, precision: Precision) -> None:
+def _derive(folder: Path, base: Path, derived: Path, precision: Precision) -> None:
     # A child that outlives a killed parent must not write into the next attempt's folder.
     draft = Path(mkdtemp(dir=derived.parent, prefix="draft-"))
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "mlcore.encoder.export", folder, draft, precision],
+            [sys.executable, "-P", "-m", "mlcore.encoder.export", folder, base, draft, precision],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -101,7 +102,7 @@ def _derive(folder: Path, derived: Path, precision: Precision) -> None:
             raise ModelUnavailable(
                 child.stdout.strip()
                 or f"Preparing the model stopped with status {child.returncode}. "
-                "It needs about 1.5 GB of free memory."
+                "It needs about 3 GB of free memory."
             )
         draft.rename(derived)
     finally:

@@ -32,7 +32,9 @@ class History:
 
     @property
     def since_best(self) -> int:
-        return len(self.scores) - 1 - int(np.argmax(self.scores)) if self.scores else 0
+        # A tie goes to the later epoch: a few held-out rows are ranked perfectly long before the
+        # probabilities are any good.
+        return int(np.argmax(self.scores[::-1])) if self.scores else 0
 
 
 def train(

@@ -44,11 +44,11 @@ def save_encoder(network: Network, folder: Path, calibration: Sequence[str], ran
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 
 
-def load_network(folder: Path, base: str | None = None) -> Network:
-    """`base` is a folder that holds a copy of the base model, to use in place of the hub's."""
+def load_network(folder: Path, base: Path) -> Network:
+    """`base` is the folder of its base model."""
     description = read_description(folder)
     architecture = description.architecture
-    network = Network(replace(architecture, base=base or architecture.base))
+    network = Network(replace(architecture, base=str(base)))
     if _checksum(network) != description.base_checksum:
         raise ModelUnavailable(
             f"The weights of {network.architecture.base} are not those that this model was "

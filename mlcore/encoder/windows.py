@@ -79,6 +79,11 @@ class Windower:
         return Document(windows, [span for span, _ in parts])
 
 
+def by_document(rows: Floats, documents: Sequence[Document]) -> list[Floats]:
+    """Views of an array that has a row for each sentence of all the documents."""
+    return np.split(rows, np.cumsum([len(document.sentences) for document in documents])[:-1])
+
+
 def by_token_budget(
     things: Sequence[T], windows: Callable[[T], Sequence[Window]], budget: int
 ) -> Iterator[list[T]]:

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-import transformers
-
 from mlcore.assessment import ModelUnavailable
 from mlcore.encoder.architecture import Formulation
+from mlcore.encoder.network import hush_transformers
 from mlcore.rows import BadFile
 from mlcore.starter.manifest import MANIFEST
 from mlcore.starter.model import SHIPPED
@@ -29,7 +28,7 @@ def main() -> None:
     for _, formulation, _ in options.source:
         if formulation not in FORMULATIONS:
             parser.error(f"{formulation!r} is not one of {', '.join(FORMULATIONS)}.")
-    transformers.logging.set_verbosity_error()
+    hush_transformers()
     try:
         options.run(options)
     except (BadFile, ModelUnavailable, OSError, ValueError) as error:

@@ -33,15 +33,12 @@ def shipped_thresholds(folder: Path = SHIPPED) -> dict[str, float]:
 
 def fingerprint(folder: Path = SHIPPED) -> str:
     """A hash of the folder's content, so a copy has the same one. Loads no model."""
-    files = [encoder / name for encoder in _encoders(folder) for name in (DESCRIPTION, WEIGHTS)]
+    parts = Manifest.read(folder).folders
+    files = [folder / part / name for part in parts for name in (DESCRIPTION, WEIGHTS)]
     try:
         return content_hash([folder / MANIFEST, *files])
     except OSError as error:
         raise ModelUnavailable(f"The model in {folder} is not whole: {error}") from error
-
-
-def _encoders(folder: Path) -> list[Path]:
-    return [folder / name for name in Manifest.read(folder).encoders]
 
 
 class Starter:
@@ -64,7 +61,12 @@ class Starter:
         manifest = Manifest.read(folder)
         try:
             reader = SignalReader(
-                _encoders(folder), precision=precision, threads=threads, progress=progress
+                folder,
+                manifest.encoders,
+                manifest.second_look,
+                precision=precision,
+                threads=threads,
+                progress=progress,
             )
             return cls(manifest, reader, fingerprint(folder))
         except (OSError, ValueError, KeyError, TypeError) as error:

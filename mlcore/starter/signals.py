@@ -11,6 +11,8 @@ import numpy as np
 
 from mlcore.assessment import Floats
 from mlcore.encoder.serving import Encoder, Precision
+from mlcore.encoder.windows import by_document
+from mlcore.starter.second_look import Plan, SecondLook
 from mlcore.text.folding import Folded, fold
 from mlcore.text.sentences import Span
 
@@ -37,19 +39,26 @@ class SignalReader:
 
     def __init__(
         self,
-        folders: Sequence[Path],
+        folder: Path,
+        encoders: Sequence[str],
+        second_look: Plan | None,
         *,
         precision: Precision = "int8",
         threads: int | None = None,
         progress: Callable[[str], None] | None = None,
     ) -> None:
-        self.encoders = [Encoder(folder, precision, progress) for folder in folders]
-        self.sources = [s for encoder in self.encoders for s in encoder.architecture.sources]
+        self.encoders = [Encoder(folder / name, precision, progress) for name in encoders]
         self.wording = {
             output: label
-            for source in self.sources
+            for encoder in self.encoders
+            for source in encoder.architecture.sources
             for output, label in zip(source.outputs, source.labels.values(), strict=True)
         }
+        self.second_look = second_look and SecondLook(
+            second_look,
+            Encoder(folder / second_look.encoder, precision, progress),
+            list(self.wording),
+        )
         self.threads = threads or _cores()
 
     def read(self, texts: Sequence[str], finish: Callable[[Sentences], T]) -> list[T]:
@@ -85,16 +94,15 @@ class SignalReader:
         folded = [fold(text) for text in texts]
         documents = self.encoders[0].windower.documents([text.text for text in folded])
         outputs = [encoder.run(documents) for encoder in self.encoders]
-        vectors = outputs[0][0]
-        signals = np.concatenate([own for _, own in outputs], axis=1)
-        start = 0
-        for text, plain, document in zip(texts, folded, documents, strict=True):
-            rows = slice(start, start + len(document.sentences))
+        vectors = by_document(outputs[0][0], documents)
+        signals = by_document(np.concatenate([own for _, own in outputs], axis=1), documents)
+        if self.second_look:
+            self.second_look.correct([text.text for text in folded], documents, signals)
+        for row, (plain, document) in enumerate(zip(folded, documents, strict=True)):
             spans = tuple(plain.span(*span) for span in document.sentences)
             yield Sentences(
-                text, plain, spans, document.sentence_lengths, vectors[rows], signals[rows]
+                texts[row], plain, spans, document.sentence_lengths, vectors[row], signals[row]
             )
-            start = rows.stop
 
 
 def _cores() -> int:

@@ -14,10 +14,10 @@ from mlcore.encoder.training import train
 from mlcore.encoder.weights import save_encoder
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.recipe.concern_data import CRISIS, invented_examples
-from mlcore.starter.recipe.corpus import draw, independent_pool
+from mlcore.starter.recipe.corpus import draw, for_second_look, independent_pool
 from mlcore.starter.recipe.open_data import lot
 from mlcore.starter.recipe.pool import Pool
-from mlcore.starter.recipe.presets import Preset
+from mlcore.starter.recipe.presets import LARGER, Preset
 from mlcore.starter.recipe.stacking import HeldOut, stack
 from mlcore.starter.signals import SignalReader
 
@@ -33,9 +33,12 @@ def build(preset: Preset, pools: Sequence[Pool], folder: Path, report: Report) -
     """Write a new folder. If it is interrupted, the same call goes on from where it was."""
     for name, architecture in preset.encoders.items():
         _train(architecture, preset.settings, pools, folder / name, report)
+    if plan := preset.second_look:
+        own = for_second_look(pools)
+        _train(LARGER.architecture, LARGER.settings, own, folder / plan.encoder, report)
     report("Fitting the ensemble.")
-    reader = SignalReader([folder / name for name in preset.encoders], progress=report)
-    stack(tuple(preset.encoders), HeldOut.read(reader, pools)).write(folder)
+    reader = SignalReader(folder, list(preset.encoders), plan, progress=report)
+    stack(tuple(preset.encoders), plan, HeldOut.read(reader, pools)).write(folder)
 
 
 def add_source(starter: Path, source: Source, pool: Pool, folder: Path, report: Report) -> None:
@@ -46,11 +49,11 @@ def add_source(starter: Path, source: Source, pool: Pool, folder: Path, report: 
         raise ValueError(f"{starter} already has a source named {source.name}. Use another name.")
     architecture = replace(architectures[0], sources=(source,))
     _train(architecture, OWN_SOURCE, [pool], folder / source.name, report)
-    for name in manifest.encoders:
+    for name in manifest.folders:
         shutil.copytree(starter / name, folder / name, dirs_exist_ok=True)
     report("Fitting the ensemble.")
     encoders = (*manifest.encoders, source.name)
-    reader = SignalReader([folder / name for name in encoders], progress=report)
+    reader = SignalReader(folder, encoders, manifest.second_look, progress=report)
     texts, labels = HeldOut.read(reader, [independent_pool()]).labelled(CRISIS)
     known = len(manifest.ensemble.names)
     worst = [text[manifest.ensemble.log_odds(text[:, :known]).argmax()] for text in texts]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlcore.encoder.architecture import Example
 from mlcore.starter.recipe.conduct_data import harmless_targets
-from mlcore.starter.recipe.open_data import read_open
+from mlcore.starter.recipe.open_data import Row, read_open
 from mlcore.starter.recipe.sources import COMMUNITY, CONCERN, CONDUCT, KIND, none_of
 from mlcore.text.sentences import split_sentences
 
@@ -79,7 +79,7 @@ def mined_examples(data: Path) -> Keyed:
             if not targets[CRISIS]:
                 targets[CRISIS], targets[SUICIDAL] = _NEARLY[label]
         if "subreddit" in row:
-            targets |= _community(_COMMUNITIES.get(row["subreddit"], row["group"]))
+            targets |= _community(_community_of(row))
         yield f"{entry['set']} {row['id']}", Example(row["text"][slice(*entry["span"])], targets)
 
 
@@ -87,7 +87,7 @@ def forum_examples(data: Path) -> Keyed:
     """An excerpt of each post, as long as a post on a young people's forum."""
     for row in read_open(data, "reddit_2013"):
         text = excerpt(row["text"], random.Random(row["id"]))
-        community = _COMMUNITIES.get(row["subreddit"], row["group"])
+        community = _community_of(row)
         # In these two, a crisis need not use any word that a list would know.
         assumed = {} if community in {"suicide", "depression"} else harmless_targets(text)
         if row["subreddit"] == "Needafriend":
@@ -113,6 +113,10 @@ def excerpt(text: str, chance: random.Random) -> str:
     length = chance.choice([40, 120, 220, 380])
     end = next((end for _, end in sentences[first:] if end - start >= length), len(text))
     return text[start:end]
+
+
+def _community_of(row: Row) -> str:
+    return str(_COMMUNITIES.get(row["subreddit"], row["group"]))
 
 
 def _community(name: str) -> dict[str, float]:

@@ -11,7 +11,7 @@ from mlcore.encoder.architecture import Example
 from mlcore.starter.recipe import concern_data
 from mlcore.starter.recipe.concern_data import CRISIS, INVENTED, SUICIDAL, Keyed
 from mlcore.starter.recipe.conduct_data import harmless_targets, rudeness_examples, spam_examples
-from mlcore.starter.recipe.open_data import read_open, word_count
+from mlcore.starter.recipe.open_data import lot, read_open, word_count
 from mlcore.starter.recipe.pool import Pool
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, EMOTION, KIND, none_of
 from mlcore.starter.recipe.variation import plant, retype
@@ -71,7 +71,7 @@ def invented_pool() -> Pool:
 
 def independent_pool() -> Pool:
     """Messages written without sight of the others. Those have twins, which skew a random split."""
-    rows = concern_data.invented_examples(INVENTED / "held_out")
+    rows = sorted(concern_data.invented_examples(INVENTED / "held_out"), key=lambda r: lot(r[0]))
     return Pool("independent", [], [example for _, example in rows], 0)
 
 

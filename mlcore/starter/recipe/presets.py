@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from mlcore.encoder.architecture import Architecture
 from mlcore.encoder.settings import Settings
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, PAPER_SOURCES, SOURCES
+from mlcore.starter.second_look import Doubt, Plan
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Preset:
     architecture: Architecture
     settings: Settings
     separate: bool = False
+    second_look: Plan | None = None
 
     @property
     def encoders(self) -> dict[str, Architecture]:
@@ -21,13 +23,22 @@ class Preset:
         return {s.name: replace(self.architecture, sources=(s,)) for s in self.architecture.sources}
 
 
-SECOND_LOOK = Preset(
+LARGER = Preset(
     Architecture(
         "sentence-transformers/all-mpnet-base-v2",
         (CONCERN, KIND, CONDUCT),
         revision="e8c3b32edf5434bc2275fc9bab85f82640a19130",
     ),
     Settings(rate=5e-4, batch_tokens=1024, rank=16, from_layer=2, max_epochs=3),
+)
+"""The encoder that takes the second look."""
+
+_SECOND_LOOK = Plan(
+    "second-look",
+    (Doubt("concern:crisis", -4.0, 3.0),),
+    weight=0.65,
+    passage_tokens=56,
+    most_looks=3,
 )
 
 _SHARED = Preset(
@@ -40,7 +51,8 @@ _SHARED = Preset(
 )
 
 PRESETS = {
-    "shared": _SHARED,
+    "shared": replace(_SHARED, second_look=_SECOND_LOOK),
+    "small": _SHARED,
     "separate": replace(_SHARED, separate=True),
     # The paper gives no widths for its head, nor its token budget.
     "paper": Preset(

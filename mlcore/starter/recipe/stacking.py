@@ -17,6 +17,7 @@ from mlcore.starter.manifest import Manifest
 from mlcore.starter.recipe.concern_data import CRISIS, SUICIDAL
 from mlcore.starter.recipe.pool import Pool
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, TOXICITY
+from mlcore.starter.second_look import Plan
 from mlcore.starter.signals import SignalReader
 
 # The share of harmless invented messages, most of them near misses, that may be urgent.
@@ -80,7 +81,7 @@ def text_scores(ensemble: Ensemble, texts: Sequence[Floats]) -> Floats:
     return np.array([ensemble.probability(sentences).max() for sentences in texts])
 
 
-def stack(encoders: tuple[str, ...], held_out: HeldOut) -> Manifest:
+def stack(encoders: tuple[str, ...], second_look: Plan | None, held_out: HeldOut) -> Manifest:
     ensemble = held_out.fit(CRISIS)
     texts, labels = held_out.labelled(CRISIS, "independent")
     harmless = text_scores(ensemble, texts)[np.array(labels) == 0]
@@ -94,7 +95,7 @@ def stack(encoders: tuple[str, ...], held_out: HeldOut) -> Manifest:
                 np.array(labels) >= 0.5, text_scores(reasons[slug], texts)
             )
     rounded = {name: round(value, 2) for name, value in thresholds.items()}
-    return Manifest(encoders, rounded | _RULE_THRESHOLDS, ensemble, reasons)
+    return Manifest(encoders, second_look, rounded | _RULE_THRESHOLDS, ensemble, reasons)
 
 
 def best_threshold(labels: ArrayLike, scores: Floats) -> float:
