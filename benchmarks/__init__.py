@@ -1,0 +1,1 @@
+"""Measurements of Heed. `python -m benchmarks --help` lists them."""
