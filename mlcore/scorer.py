@@ -11,11 +11,12 @@ from mlcore.assessment import DISTURBING, Assessment, Passage, Reading
 from mlcore.classifiers.posts import Posts
 from mlcore.evaluation.metrics import Doubles
 from mlcore.reader import Reader
+from mlcore.starter.model import LEAST_FOR_PASSAGE
 from mlcore.version import Version
 from mlcore.version_folder import read_version, root_of
 
-POINT_FROM = 0.1
-"""Below this probability a learned reason gets no passage, which spares most posts the search."""
+POINT_FROM = LEAST_FOR_PASSAGE
+"""Below this and its shipped threshold a learned score gets no passage, which spares a search."""
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,37 @@ class Scorer:
     def _passages(
         self, posts: Posts, readings: Sequence[Reading], scores: dict[str, Doubles]
     ) -> list[list[Passage]]:
-        """For each post, the likeliest sentence of each reason that the starter did not mark."""
-        wanted = [
+        """For each post, the sentence behind each learned score that the starter did not mark."""
+        unmarked = [
             (row, slug)
             for slug, probabilities in scores.items()
-            if slug != DISTURBING
-            for row in np.flatnonzero(probabilities >= POINT_FROM).tolist()
+            for row in np.flatnonzero(probabilities >= self._point_from(slug)).tolist()
             if posts.texts[row].strip() and all(p.reason != slug for p in readings[row].passages)
         ]
         passages: list[list[Passage]] = [[] for _ in readings]
+        for row in (row for row, slug in unmarked if slug == DISTURBING):
+            passages[row].append(self._worst_sentence(posts.texts[row], readings[row]))
+        wanted = [(row, slug) for row, slug in unmarked if slug != DISTURBING]
         searched = sorted({row for row, _ in wanted if len(readings[row].sentences) > 1})
         by_sentence = self._score_sentences(posts, readings, searched, {s for _, s in wanted})
         for row, slug in wanted:
             best = int(by_sentence[row, slug].argmax()) if (row, slug) in by_sentence else 0
             passages[row].append(Passage(slug, *readings[row].sentences[best]))
         return passages
+
+    def _point_from(self, slug: str) -> float:
+        name = "urgent" if slug == DISTURBING else slug
+        return min(POINT_FROM, self.reader.starter.thresholds.get(name, POINT_FROM))
+
+    def _worst_sentence(self, text: str, reading: Reading) -> Passage:
+        """The sentence whose signals the refit scored. A reading does not say which that was."""
+        if len(reading.sentences) == 1:
+            return Passage(DISTURBING, *reading.sentences[0])
+        starter = self.reader.starter
+        [span] = starter.reader.read(
+            [text], lambda read: read.spans[starter.ensemble.log_odds(read.signals).argmax()]
+        )
+        return Passage(DISTURBING, *span)
 
     def _score_sentences(
         self, posts: Posts, readings: Sequence[Reading], rows: list[int], slugs: set[str]

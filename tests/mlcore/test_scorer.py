@@ -8,7 +8,7 @@ import pytest
 
 from mlcore.assessment import DISTURBING, ModelUnavailable
 from mlcore.learning.challenger import Lesson
-from mlcore.scorer import Scorer
+from mlcore.scorer import POINT_FROM, Scorer
 from mlcore.starter.model import SHIPPED, fingerprint
 from mlcore.version import Footing, Provenance, Version
 from mlcore.version_folder import keep_starter, starter_folder, version_folder, write_version
@@ -61,6 +61,18 @@ def test_a_post_that_only_the_refit_raises_says_why(save, taught):
     for assessment in Scorer.load(save(taught)).assess(LONELY[30:]):
         assert assessment.disturbing >= assessment.reading.disturbing
         assert assessment.raised_by
+
+
+def test_a_post_that_only_the_refit_raises_has_its_passage(save, taught, tmp_path):
+    deaf = altered_starter(tmp_path / "deaf", -50)
+    keep_starter(tmp_path, deaf)
+    refit = replace(taught.refit, ensemble=starter().ensemble)
+    version = Version(Footing(fingerprint(deaf), fingerprint(deaf)), refit=refit)
+    crisis = "I keep thinking about suicide."
+    texts = [crisis, f"We won at netball on Saturday! {crisis} Anyway, time for dinner."]
+    for text, each in zip(texts, Scorer.load(save(version)).assess(texts), strict=True):
+        assert each.reading.disturbing < 0.01 < POINT_FROM < each.disturbing
+        assert [text[p.start : p.end] for p in each.passages if p.reason == DISTURBING] == [crisis]
 
 
 def test_an_added_starter_cannot_go_below_the_shipped_one(save, taught, tmp_path):
