@@ -81,8 +81,14 @@ def parse_label(value: str) -> int:
         return _LABELS[re.sub(r"(?<=^[01])[.,]0{1,2}$", "", value.strip().lower())]
     except KeyError:
         raise ValueError(
-            f"The label {value[:40]!r} is not 0 or 1, true or false, or yes or no."
+            f"The label{quoted(value)} is not 0 or 1, true or false, or yes or no."
         ) from None
+
+
+def quoted(cell: str) -> str:
+    """A space and the cell, for a message. Nothing if it may be a post in the wrong column."""
+    is_short = len(cell) <= 30 and len(re.findall(r"[^\W\d_]+", cell)) <= 1
+    return f" {cell!r}" if is_short else ""
 
 
 class _Columns:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mlcore.rows import Row
+from mlcore.rows import Row, quoted
+from moderation.importing.dates import DateOrder, read_date
 from moderation.models import Verdict
 from moderation.refusals import Refused
-from moderation.submissions import Submission, clean_date, clean_link, clean_name, clean_text
+from moderation.submissions import Submission, clean_link, clean_name, clean_text
 
 OPTIONAL_COLUMNS = [
     *("id", "external_id", "author", "parent", "link", "date"),
@@ -29,26 +30,20 @@ class Entry:
     line: int
     submission: Submission
     """Its external id is empty if the row has none."""
-    date: str
-    """In one spelling where it can be read, and otherwise as written."""
     verdict: Verdict | None
     reasons: str
     """As a rejection names them: each line is one name, or several with separators."""
 
 
-def read_entry(row: Row, warn: Callable[[str], None]) -> Entry:
-    """Raises Refused. A link or a date that cannot be read is no cause to leave a post unread."""
+def read_entry(row: Row, date_order: DateOrder | None, warn: Callable[[str], None]) -> Entry:
+    """Raises Refused. A link that cannot be read is no cause to leave a post unread."""
     if row.error:
         raise Refused("bad_row", row.error)
     cells = row.values
     verdict = _verdict(cells.get("decision", ""))
-    link, posted_at = "", None
+    link = ""
     try:
         link = clean_link(cells.get("link", ""))
-    except Refused as refusal:
-        warn(f"{refusal.message} The post is kept without it.")
-    try:
-        posted_at = clean_date(cells.get("date", ""))
     except Refused as refusal:
         warn(f"{refusal.message} The post is kept without it.")
     submission = Submission(
@@ -57,15 +52,14 @@ def read_entry(row: Row, warn: Callable[[str], None]) -> Entry:
         author=clean_name("author", cells.get("author", "")),
         parent=clean_name("parent", cells.get("parent", "")),
         link=link,
-        posted_at=posted_at,
+        posted_at=read_date(cells.get("date", ""), date_order),
     )
-    date = posted_at.isoformat() if posted_at else cells.get("date", "")
     reasons = cells.get("reason") or cells.get("reasons", "")
     if reasons and verdict is None:
         warn('There is a "reason" but no "decision". The post is queued as undecided.')
     if verdict == Verdict.REJECT and not reasons:
         warn('The rejection has no "reason". It is kept, but the model learns nothing from it.')
-    return Entry(row.line, submission, date, verdict, reasons if verdict == Verdict.REJECT else "")
+    return Entry(row.line, submission, verdict, reasons if verdict == Verdict.REJECT else "")
 
 
 def split_reasons(cell: str) -> list[str]:
@@ -77,9 +71,8 @@ def _verdict(cell: str) -> Verdict | None:
     if word in _UNDECIDED:
         return None
     if word not in _VERDICTS:
-        # A long cell is probably a post in the wrong column, which must stay out of logs.
-        shown = f" {cell!r}" if len(cell) <= 20 and " " not in cell else ""
         raise Refused(
-            "bad_row", f"The decision{shown} is not accept, reject or escalate. Use one of those."
+            "bad_row",
+            f"The decision{quoted(cell)} is not accept, reject or escalate. Use one of those.",
         )
     return _VERDICTS[word]

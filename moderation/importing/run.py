@@ -18,6 +18,7 @@ from moderation.actions.past_decisions import PastDecision, record_past_decision
 from moderation.actions.reasons import add_reason, check_name, slug_of
 from moderation.actions.sources import ensure_source
 from moderation.hashes import Hasher
+from moderation.importing.dates import DateOrder
 from moderation.importing.entries import OPTIONAL_COLUMNS, Entry, read_entry, split_reasons
 from moderation.importing.stage import Stage
 from moderation.jobs.upkeep import PAUSE
@@ -42,11 +43,16 @@ class Tally:
 
 
 def import_file(
-    path: str | Path, *, source_name: str | None, confirm_edits: bool, say: Callable[[str], None]
+    path: str | Path,
+    *,
+    source_name: str | None,
+    confirm_edits: bool,
+    date_order: DateOrder | None,
+    say: Callable[[str], None],
 ) -> Tally:
     """Naming a source vouches for the ids. Otherwise no row is ever taken for an edit."""
     with closing(_Import(say)) as run:
-        run.read(path)
+        run.read(path, date_order)
         source = ensure_source(DEFAULT_SOURCE if source_name is None else source_name)
         if source_name is not None and not confirm_edits:
             run.refuse_if_unrelated(source)
@@ -74,11 +80,11 @@ class _Import:
             if count > WARNINGS_OF_A_KIND:
                 self._say(f"And {count - WARNINGS_OF_A_KIND:,} more: {message}")
 
-    def read(self, path: str | Path) -> None:
+    def read(self, path: str | Path, date_order: DateOrder | None) -> None:
         for row in read_rows(path, required=["text"], optional=OPTIONAL_COLUMNS):
             warnings: list[str] = []
             try:
-                entry = read_entry(row, warnings.append)
+                entry = read_entry(row, date_order, warnings.append)
                 self._note_new_reasons(entry)
             except Refused as refusal:
                 self.tally.refused += 1

@@ -37,7 +37,7 @@ class Stage:
     def add(self, entry: Entry) -> bool:
         """Return whether the row shares its id with a different row above it."""
         post = entry.submission
-        external_id = post.external_id or self._id_from_content(entry)
+        external_id = post.external_id or self._id_from_content(post)
         digest = self._hasher.digest(post.text)
         clashes = self._digest_of(external_id) not in (None, digest)
         if clashes:
@@ -45,7 +45,7 @@ class Stage:
         if self._digest_of(external_id):
             self._merge(external_id, entry)
             return clashes
-        fields = [entry.line, entry.date, bool(post.posted_at)]
+        fields = [entry.line, post.posted_at and post.posted_at.isoformat()]
         fields += [post.text, post.author, post.parent, post.link]
         self._database.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
@@ -64,11 +64,11 @@ class Stage:
         characters = 0
         query = "SELECT id, verdict, reasons, fields FROM entries ORDER BY rowid"
         for external_id, verdict, reasons, fields in self._database.execute(query):
-            line, date, is_dated, *strings = json.loads(fields)
+            line, date, *strings = json.loads(fields)
             post = Submission(external_id, *strings)
-            if is_dated:
+            if date:
                 post = replace(post, posted_at=datetime.fromisoformat(date))
-            chunk.append(Entry(line, post, date, verdict and Verdict(verdict), reasons))
+            chunk.append(Entry(line, post, verdict and Verdict(verdict), reasons))
             characters += len(post.text)
             if len(chunk) == CHUNK_ROWS or characters > CHUNK_CHARACTERS:
                 yield chunk
@@ -91,12 +91,12 @@ class Stage:
                 {"verdict": entry.verdict, "reasons": entry.reasons, "id": external_id},
             )
 
-    def _id_from_content(self, entry: Entry) -> str:
+    def _id_from_content(self, post: Submission) -> str:
         """Not the line number, which moves when a file is sorted or grows, and recurs in others."""
-        post = entry.submission
-        digest = self._hasher.digest(
-            "\0".join([post.text, post.author, post.parent, post.link, entry.date])
-        )
+        # To the minute, since a spreadsheet drops the seconds when it saves a file again.
+        date = post.posted_at.isoformat(timespec="minutes") if post.posted_at else ""
+        parts = [post.text, post.author, post.parent, post.link, date]
+        digest = self._hasher.digest("\0".join(parts))
         # Two people may each write "thank you", so the second such row is a second post.
         self._database.execute(
             "INSERT INTO copies VALUES (?, 1) ON CONFLICT (digest) DO UPDATE SET count = count + 1",

@@ -150,3 +150,8 @@ def test_labels():
     assert [parse_label(value) for value in ("0", "false", "NO", "0.0")] == [0] * 4
     with pytest.raises(ValueError, match="'maybe'"):
         parse_label("maybe")
+
+
+def test_a_post_in_the_label_column_is_not_quoted():
+    with pytest.raises(ValueError, match=r"^The label is not"):
+        parse_label("my dad hits me")

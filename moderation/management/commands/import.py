@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from moderation.importing.dates import DateOrder
 from moderation.importing.run import import_file
 from moderation.management.base import HeedCommand
 from moderation.queries.scorer import STOPPED, scorer_state
@@ -29,13 +30,27 @@ class Command(HeedCommand):
         parser.add_argument(
             "--edits", action="store_true", help="confirm that most of the known ids were edited"
         )
+        parser.add_argument(
+            "--dates",
+            choices=[order.value for order in DateOrder],
+            help="how to read a date such as 01/02/2026",
+        )
 
     def handle(
-        self, *args: Any, file: str, source: str | None, edits: bool, **options: Any
+        self,
+        *args: Any,
+        file: str,
+        source: str | None,
+        edits: bool,
+        dates: str | None,
+        **options: Any,
     ) -> None:
         if edits and source is None:
             raise CommandError("--edits needs --source, to say whose posts were edited.")
-        tally = import_file(file, source_name=source, confirm_edits=edits, say=self.say)
+        order = DateOrder(dates) if dates else None
+        tally = import_file(
+            file, source_name=source, confirm_edits=edits, date_order=order, say=self.say
+        )
         self.stdout.write(
             f"{tally.new:,} new, {tally.edited:,} edited, {tally.known:,} already known, "
             f"{tally.refused:,} refused; {tally.decisions:,} past decisions recorded"
