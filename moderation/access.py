@@ -3,10 +3,10 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from moderation.models import Case, Item, Lane, Review, Role, User
+from moderation.models import Case, Item, Lane, Role, User
 
 Visitor = AbstractBaseUser | AnonymousUser
 
@@ -31,19 +31,6 @@ def visible_cases(visitor: Visitor) -> QuerySet[Case]:
 
 def require_lane(visitor: Visitor, lane: str) -> User:
     return require(visitor, Role.MODERATOR if lane == Lane.QUEUE else Role.RESPONDER)
-
-
-def access_review(visitor: Visitor, review_id: int) -> Review:
-    """An item that the visitor may not see looks like one that does not exist."""
-    # Not `in`, for which SQLite lists every visible item.
-    is_visible = Exists(visible_items(visitor).filter(pk=OuterRef("revision__item")))
-    reviews = Review.objects.filter(is_visible)
-    review = get_object_or_404(
-        reviews.select_related("assessment", "revision__content", "revision__item__source"),
-        pk=review_id,
-    )
-    require_lane(visitor, review.lane)
-    return review
 
 
 def access_case(visitor: Visitor, case_id: int) -> Case:

@@ -3,6 +3,7 @@
 import ast
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 COMMANDS = Path(__file__).parent / "management" / "commands"
@@ -39,7 +40,10 @@ def run_django(argv: list[str]) -> None:
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
-        sys.exit(130)
+        with suppress(OSError):
+            sys.stdout.flush()
+        # An ordinary exit would wait for the threads that are downloading the model.
+        os._exit(130)
     except BrokenPipeError:
         # The reader, such as `head`, has gone. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

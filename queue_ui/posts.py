@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mlcore.assessment import DISTURBING
+from mlcore.assessment import DISTURBING, Passage
 from moderation.models import Assessment, Item, Policy, Revision
+from moderation.phrases import crisis_phrases
 from moderation.queries.learning import slug_names
+from moderation.routing import NEAR_URGENT
 
 LONG_CHARACTERS = 700
 LONG_LINES = 8
 MOST_EXCERPTS = 5
-NEAR_URGENT = 0.5
-"""The share of the urgent threshold from which signs of a crisis are pointed out."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,18 @@ def show_post(
 ) -> ShownPost:
     """The passages of the slug `main` stand out from the others."""
     text = revision.content.text
-    names = _worth_marking(assessment, policy) if assessment else {}
+    if assessment:
+        names = _worth_marking(assessment, policy)
+        passages = [Passage(**passage) for passage in assessment.passages]
+    else:
+        passages = [Passage(DISTURBING, *span) for span in crisis_phrases(text)]
+        names = {DISTURBING: slug_names()[DISTURBING]} if passages else {}
     # Passages overlap and elements cannot, so each edge of a passage starts a new piece.
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for passage in assessment.passages if assessment else []:
-        if passage["reason"] in names:
-            changes[passage["start"]][passage["reason"]] += 1
-            changes[passage["end"]][passage["reason"]] -= 1
+    for passage in passages:
+        if passage.reason in names:
+            changes[passage.start][passage.reason] += 1
+            changes[passage.end][passage.reason] -= 1
     pieces = []
     covering: Counter[str] = Counter()
     for start, end in pairwise(sorted({0, len(text), *changes})):

@@ -144,8 +144,10 @@ document.addEventListener("htmx:before:request", (event) => {
 // The tab's title carries new cases, for a responder who is working in another window.
 const title = document.title;
 function showNewCases() {
-  const waiting = find("[data-new-cases]")?.dataset.newCases;
-  document.title = waiting ? `(${waiting} urgent) ${title}` : title;
+  const live = find("[data-new-cases]")?.dataset.newCases;
+  const backlog = find("[data-backlog]")?.dataset.backlog;
+  const waiting = [live && `${live} urgent`, backlog && `${backlog} in backlog`].filter(Boolean);
+  document.title = waiting.length ? `(${waiting.join(", ")}) ${title}` : title;
 }
 showNewCases();
 document.addEventListener("htmx:after:swap", showNewCases);

@@ -9,6 +9,9 @@ from moderation.actions.sources import ensure_source
 from moderation.models import ModelVersion, Priority, Revision
 from moderation.submissions import Submission
 
+# It has no unmistakable phrase, so only the model can raise it.
+OBLIQUE_CRISIS = "I keep thinking about suicide. Everyone would be better off if I was dead."
+
 _numbers = count(1)
 
 

@@ -10,7 +10,7 @@ from moderation.access import Visitor, access_case, require
 from moderation.actions.audit import audit
 from moderation.actions.locks import lock_items
 from moderation.actions.reviews import place_reviews
-from moderation.models import Case, CaseNote, Item, Outcome, Policy, Revision, Role, User
+from moderation.models import Case, CaseNote, Item, Outcome, Policy, Priority, Revision, Role, User
 from moderation.refusals import Refused
 from moderation.submissions import storable
 
@@ -27,6 +27,7 @@ def raise_case(
 ) -> Case:
     """Open a case, or join the item's open one. Hold the item's lock, and place its reviews."""
     case = Case.objects.filter(item=revision.item_id, closed_at=None).first()
+    priority = Priority.LIVE if actor else revision.priority
     if case is None:
         case = Case.objects.create(
             item_id=revision.item_id,
@@ -34,6 +35,7 @@ def raise_case(
             assessment_id=revision.assessment_id,
             policy=policy,
             cause=cause,
+            priority=priority,
             opened_by=actor,
             deadline=timezone.now() + DEADLINE,
         )
@@ -42,8 +44,8 @@ def raise_case(
     elif revision.pk != case.revision_id:
         case.joined.add(revision)
         # Whoever acknowledged the case has not seen this.
-        case.acknowledged_at = None
-        case.save(update_fields=["acknowledged_at"])
+        case.acknowledged_at, case.priority = None, min(case.priority, priority)
+        case.save(update_fields=["acknowledged_at", "priority"])
         audit("case.joined", case, actor=actor, after={"cause": cause, "revision": revision.pk})
     return case
 
@@ -61,8 +63,8 @@ def acknowledge_case(*, actor: Visitor, case_id: int) -> Case:
     user = require(actor, Role.RESPONDER)
     case = _lock_open_case(user, case_id)
     if case.acknowledged_at is None:
-        case.owner, case.acknowledged_at = user, timezone.now()
-        case.save(update_fields=["owner", "acknowledged_at"])
+        case.owner, case.acknowledged_at, case.priority = user, timezone.now(), Priority.LIVE
+        case.save(update_fields=["owner", "acknowledged_at", "priority"])
         audit("case.acknowledged", case, actor=user)
     elif case.owner != user:
         raise Refused("acknowledged", f"{case.owner} has already taken this case.")

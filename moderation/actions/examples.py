@@ -24,7 +24,7 @@ def load_examples(*, actor: Visitor) -> int:
     texts = POSTS.read_text(encoding="utf-8").splitlines()
     submissions = [Submission(f"example-{n}", text) for n, text in enumerate(texts, start=1)]
     receipts = receive(
-        source=source, submissions=submissions, priority=Priority.BATCH, is_example=True
+        source=source, submissions=submissions, priority=Priority.IMPORT, is_example=True
     )
     added = sum(receipt.arrival == Arrival.NEW for receipt in receipts)
     audit("examples.loaded", source, actor=user, after={"posts": added})

@@ -77,4 +77,5 @@ def seed_install() -> None:
         Policy.objects.create(
             urgent_threshold=shipped["urgent"],
             thresholds={each.slug: shipped.get(each.slug, DEFAULT_THRESHOLD) for each in reasons},
+            safety_reasons=sorted(SAFETY_REASONS),
         )

@@ -21,6 +21,8 @@ LATE_AFTER = {
     Priority.BATCH: timedelta(minutes=5),
     Priority.IMPORT: timedelta(hours=1),
 }
+FRESH_FOR = timedelta(days=1)
+"""An imported crisis that is dated this near to its arrival goes before the older ones."""
 
 
 class Arrival(StrEnum):
@@ -93,6 +95,10 @@ def _store(
         _supersede(list(edited.values()))
     for key, last in edited.items():
         revisions[key] = Revision(item_id=last.item_id, number=last.number + 1, received_at=now)
+    for key, revision in revisions.items():
+        posted_at = posts[key].sent.posted_at
+        is_fresh = posted_at is not None and abs(now - posted_at) < FRESH_FOR
+        revision.priority = min(priority, Priority.BATCH) if is_fresh else priority
     Revision.objects.bulk_create(revisions.values())
     Content.objects.bulk_create(
         Content(

@@ -4,14 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from moderation.actions.decisions import PUBLICATION
 from moderation.actions.intake import LATE_AFTER
 from moderation.actions.locks import lock_items_of
-from moderation.actions.reviews import close_reviews
-from moderation.models import Decision, Priority, Review, Revision, ScoringTask, Verdict
+from moderation.actions.reviews import close_reviews, place_reviews
+from moderation.models import (
+    Decision,
+    Priority,
+    Publication,
+    Review,
+    Revision,
+    ScoringTask,
+    Verdict,
+)
 from moderation.queries.policy import current_policy
 
 
@@ -54,10 +62,18 @@ def record_past_decisions(by_revision: Mapping[int, PastDecision]) -> int:
     # A post that was waiting for a moderator still is, if all that the file says is "escalate".
     settled = [pk for pk, past in news.items() if past.verdict != Verdict.ESCALATE]
     close_reviews(settled, Review.Ending.DECIDED)
-    # An edit whose decision was passed over is not history: someone has still to see it.
-    ScoringTask.objects.filter(
-        pk__in=by_revision, priority=Priority.PAST, revision__decision=None
-    ).update(priority=Priority.IMPORT, late_at=timezone.now() + LATE_AFTER[Priority.IMPORT])
+    # What the file leaves undecided of a post that came to Heed for review is not history.
+    for_review = Revision.objects.filter(item=OuterRef("item"), priority__lt=Priority.PAST)
+    undecided = Revision.objects.filter(
+        Exists(for_review) | Q(decision=None),
+        pk__in=by_revision,
+        publication=Publication.PENDING,
+        item__erased_at=None,
+    )
+    ScoringTask.objects.filter(pk__in=undecided, priority=Priority.PAST).update(
+        priority=Priority.IMPORT, late_at=timezone.now() + LATE_AFTER[Priority.IMPORT]
+    )
+    place_reviews(undecided.values_list("item", flat=True))
     return len(decisions)
 
 

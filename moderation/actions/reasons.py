@@ -15,12 +15,13 @@ from moderation.actions.audit import audit
 from moderation.actions.install import DEFAULT_THRESHOLD
 from moderation.actions.locks import lock_install
 from moderation.models import Policy, Reason, Role, User
-from moderation.queries.policy import current_policy
+from moderation.queries.policy import current_policy, reasons_in_force
 from moderation.refusals import Refused
 
 MAX_NAME = 80
 # These stand beside reasons' slugs in passages and in thresholds.
 _RESERVED = {DISTURBING, "urgent"}
+_SETTINGS = ("mode", "urgent_threshold", "thresholds", "safety_reasons")
 
 
 def slug_of(name: str) -> str:
@@ -72,7 +73,7 @@ def set_urgent_threshold(*, actor: Visitor, threshold: float) -> Policy:
     policy = current_policy()
     before = {"urgent_threshold": policy.urgent_threshold}
     if threshold != policy.urgent_threshold:
-        policy = _succeed(policy, user, threshold, policy.thresholds)
+        policy = _change_policy(user, urgent_threshold=threshold)
         after = {"urgent_threshold": threshold}
         audit("policy.changed", policy, actor=user, before=before, after=after)
     return policy
@@ -102,18 +103,22 @@ def _save(
     reason.guidance, reason.concern = guidance.strip(), concern
     reason.save()
     policy = current_policy()
-    if policy.thresholds.get(reason.slug) != threshold:
-        thresholds = policy.thresholds | {reason.slug: threshold}
-        _succeed(policy, user, policy.urgent_threshold, thresholds)
+    about_safety = reasons_in_force().filter(concern=Reason.Concern.SAFETY)
+    _change_policy(
+        user,
+        thresholds=policy.thresholds | {reason.slug: threshold},
+        safety_reasons=sorted(about_safety.values_list("slug", flat=True)),
+    )
     return _describe(reason)
 
 
-def _succeed(
-    policy: Policy, user: User | None, urgent_threshold: float, thresholds: dict[str, float]
-) -> Policy:
-    return Policy.objects.create(
-        mode=policy.mode, urgent_threshold=urgent_threshold, thresholds=thresholds, created_by=user
-    )
+def _change_policy(user: User | None, **changes: Any) -> Policy:
+    """Return the policy in force, which is a new one if the changes alter anything."""
+    policy = current_policy()
+    settings = {name: getattr(policy, name) for name in _SETTINGS}
+    if settings | changes == settings:
+        return policy
+    return Policy.objects.create(**settings | changes, created_by=user)
 
 
 def _describe(reason: Reason) -> dict[str, Any]:

@@ -14,12 +14,14 @@ from moderation.jobs.bell import work_done
 from moderation.models import (
     Assessment,
     Case,
+    Content,
     ModelVersion,
     Priority,
     Revision,
     Scoring,
     ScoringTask,
 )
+from moderation.phrases import crisis_phrases
 from moderation.queries.policy import current_policy
 from moderation.routing import route
 
@@ -65,14 +67,20 @@ def route_revisions(revision_ids: list[int]) -> None:
     place_reviews(item_ids)
 
 
-@transaction.atomic
 def hand_over(revision_ids: Iterable[int]) -> None:
     """Put posts before people without a score. Their tasks stay, to be scored when possible."""
     ids = list(revision_ids)
-    lock_items_of(ids)
-    tasks = ScoringTask.objects.filter(pk__in=ids, late_at__isnull=False)
-    revisions = Revision.objects.filter(pk__in=list(tasks.values_list("pk", flat=True)))
-    tasks.update(late_at=None)
-    revisions.update(scoring=Scoring.UNSCORED)
-    place_reviews(revisions.values_list("item", flat=True))
-    transaction.on_commit(work_done.ring)
+    texts = Content.objects.filter(pk__in=ids).values_list("pk", "text")
+    # Before the transaction, since long texts would hold up every other writer.
+    in_crisis = [pk for pk, text in texts if crisis_phrases(text)]
+    with transaction.atomic():
+        lock_items_of(ids)
+        tasks = ScoringTask.objects.filter(pk__in=ids, late_at__isnull=False)
+        revisions = Revision.objects.filter(pk__in=list(tasks.values_list("pk", flat=True)))
+        tasks.update(late_at=None)
+        revisions.update(scoring=Scoring.UNSCORED)
+        policy = current_policy()
+        for revision in revisions.filter(pk__in=in_crisis).order_by("pk"):
+            raise_case(revision, Case.Cause.PHRASE, policy, actor=None)
+        place_reviews(revisions.values_list("item", flat=True))
+        transaction.on_commit(work_done.ring)

@@ -67,6 +67,19 @@ class Migration(migrations.Migration):
                 ("is_current", models.BooleanField(default=True)),
                 ("received_at", models.DateTimeField()),
                 (
+                    "priority",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Live"),
+                            (1, "Batch"),
+                            (2, "Import"),
+                            (3, "Rescore"),
+                            (4, "Past"),
+                        ],
+                        default=0,
+                    ),
+                ),
+                (
                     "scoring",
                     models.CharField(
                         choices=[
@@ -295,11 +308,25 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("score", "Raised by the model"),
+                            ("phrase", "Raised by an unmistakable phrase"),
                             ("escalated", "Escalated by a moderator"),
                             ("rejected", "Rejected for a safety reason"),
                             ("reported", "Reported by a reader"),
                         ],
                         max_length=9,
+                    ),
+                ),
+                (
+                    "priority",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Live"),
+                            (1, "Batch"),
+                            (2, "Import"),
+                            (3, "Rescore"),
+                            (4, "Past"),
+                        ],
+                        default=0,
                     ),
                 ),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -528,6 +555,7 @@ class Migration(migrations.Migration):
                 ),
                 ("urgent_threshold", models.FloatField()),
                 ("thresholds", models.JSONField()),
+                ("safety_reasons", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "created_by",

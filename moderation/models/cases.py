@@ -4,6 +4,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from moderation.models.scoring import Priority
+
 
 class Outcome(models.TextChoices):
     """The safety label: every outcome but the first says that the author needed help."""
@@ -16,6 +18,7 @@ class Outcome(models.TextChoices):
 class Case(models.Model):
     class Cause(models.TextChoices):
         SCORE = "score", "Raised by the model"
+        PHRASE = "phrase", "Raised by an unmistakable phrase"
         ESCALATED = "escalated", "Escalated by a moderator"
         REJECTED = "rejected", "Rejected for a safety reason"
         REPORTED = "reported", "Reported by a reader"
@@ -28,6 +31,8 @@ class Case(models.Model):
     # Other revisions that gave cause while it was open.
     joined = models.ManyToManyField("Revision", related_name="joined_cases")
     cause = models.CharField(max_length=9, choices=Cause)
+    # The most pressing of its revisions', and live once a person has raised or taken it.
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.LIVE)
     opened_by = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
     opened_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField()
@@ -46,6 +51,10 @@ class Case(models.Model):
                 condition=Q(closed_at__isnull=True) | ~Q(outcome=""), name="case_ends_in_outcome"
             ),
         ]
+
+    @property
+    def is_backlog(self) -> bool:
+        return self.priority != Priority.LIVE
 
 
 class CaseNote(models.Model):

@@ -3,6 +3,8 @@
 from django.db import models
 from django.db.models import Q
 
+from moderation.models.scoring import Priority
+
 
 class Split(models.TextChoices):
     LEARN = "learn"
@@ -55,6 +57,8 @@ class Revision(models.Model):
     number = models.PositiveIntegerField()
     is_current = models.BooleanField(default=True)
     received_at = models.DateTimeField()
+    # Whether it was just written or came in a backlog, which places its case in the urgent lane.
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.LIVE)
     scoring = models.CharField(max_length=8, choices=Scoring, default=Scoring.WAITING)
     publication = models.CharField(max_length=8, choices=Publication, default=Publication.PENDING)
     # The latest of each. Earlier ones stay in `assessments` and `decisions`.

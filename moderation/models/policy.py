@@ -36,5 +36,7 @@ class Policy(models.Model):
     urgent_threshold = models.FloatField()
     # By slug, the probability from which a reason is suggested. Its keys are the reasons in force.
     thresholds = models.JSONField()
+    # The slugs of the reasons that concern the author's safety.
+    safety_reasons = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     created_by = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")

@@ -24,7 +24,7 @@ class Assessment(models.Model):
 
 
 class Priority(models.IntegerChoices):
-    """The order in which the model takes its work."""
+    """The order in which the model takes its work, and responders take new cases."""
 
     LIVE = 0
     BATCH = 1

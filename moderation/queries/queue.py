@@ -1,12 +1,12 @@
 """What is waiting for people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from moderation.access import Visitor, require
-from moderation.models import Case, Item, Lane, Order, Review, Role, ScoringTask, User
+from moderation.models import Case, Item, Lane, Order, Priority, Review, Role, ScoringTask, User
 
 # Each is one index, read forwards or backwards.
 _SORTS = {
@@ -20,6 +20,12 @@ _SORTS = {
 
 def open_reviews(lane: Lane) -> QuerySet[Review]:
     return Review.objects.filter(lane=lane, closed_at=None)
+
+
+def awaiting_publication() -> QuerySet[Review]:
+    """The posts whose case is closed, but whose publication a responder has still to decide."""
+    open_cases = Case.objects.filter(closed_at=None)
+    return open_reviews(Lane.URGENT).exclude(revision__item__in=open_cases.values("item"))
 
 
 def queue_for(visitor: Visitor, order: Order) -> QuerySet[Review]:
@@ -41,25 +47,31 @@ class Counts:
     """Of those in the queue."""
     scoring: int
     """With the model, and not yet before anyone."""
-    urgent: int | None
-    """Open cases. This and the next two are None for anyone but a responder."""
-    unacknowledged: int | None
-    undecided: int | None
-    """Posts whose case is closed, but whose publication a responder has still to decide."""
+    urgent: int | None = None
+    """Open cases, but for the backlog. From here on, None for anyone but a responder."""
+    unacknowledged: int | None = None
+    """Of those."""
+    backlog: int | None = None
+    """Counted apart, or one live crisis more would not be noticed."""
+    undecided: int | None = None
 
 
 def counts(user: User) -> Counts:
     queue = open_reviews(Lane.QUEUE)
-    cases = Case.objects.filter(closed_at=None)
-    undecided = open_reviews(Lane.URGENT).exclude(revision__item__in=cases.values("item"))
-    return Counts(
+    waiting = Counts(
         queue=queue.count(),
         unscored=queue.filter(model_version=None).count(),
         scoring=ScoringTask.objects.filter(late_at__isnull=False).count(),
-        urgent=cases.count() if user.is_responder else None,
-        unacknowledged=cases.filter(acknowledged_at=None).count() if user.is_responder else None,
-        undecided=undecided.count() if user.is_responder else None,
     )
+    if not user.is_responder:
+        return waiting
+    live = Q(priority=Priority.LIVE)
+    cases = Case.objects.filter(closed_at=None).aggregate(
+        urgent=Count("pk", filter=live),
+        unacknowledged=Count("pk", filter=live & Q(acknowledged_at=None)),
+        backlog=Count("pk", filter=~live),
+    )
+    return replace(waiting, **cases, undecided=awaiting_publication().count())
 
 
 def has_examples() -> bool:

@@ -25,7 +25,7 @@ from queue_ui.views.keys import api_url
 UPCOMING = 3
 
 ORDERS = {
-    Order.PRIORITY: "High scores first; waiting counts too",
+    Order.PRIORITY: "Signs of danger, then high scores; waiting counts too",
     Order.LIKELIEST_REJECTED: "Highest scores first",
     Order.LEAST_CERTAIN: "Where your decision teaches Heed most",
     Order.LIKELIEST_FINE: "Lowest scores first; read each one",

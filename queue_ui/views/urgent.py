@@ -1,6 +1,7 @@
 """The urgent lane and its cases, for responders only."""
 
 from http import HTTPStatus
+from itertools import groupby
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -11,9 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 from mlcore.assessment import DISTURBING
 from moderation.access import access_case
 from moderation.actions import cases
-from moderation.models import Outcome, Role
+from moderation.models import Case, Outcome, Role
 from moderation.queries.cases import finished_cases, publication_review, revisions_of, urgent_lane
 from moderation.queries.policy import reasons_in_force
+from moderation.queries.queue import counts
 from moderation.refusals import Refused
 from queue_ui.forms import CloseCaseForm, DecisionForm
 from queue_ui.guards import StaffRequest, staff_only
@@ -26,8 +28,11 @@ FINISHED = 5
 @require_safe
 @staff_only(Role.RESPONDER)
 def lane(request: StaffRequest) -> HttpResponse:
+    page = Paginator(urgent_lane(request.user), PAGE).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(urgent_lane(request.user), PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "sections": [(name, list(rows)) for name, rows in groupby(page, _section)],
+        "counts": counts(request.user),
         "finished": finished_cases(request.user)[:FINISHED],
     }
     return render(request, "urgent/lane.html" + ("#cases" if request.htmx else ""), context)
@@ -83,6 +88,12 @@ def decide_post(request: StaffRequest, case_id: int) -> HttpResponse:
     done = f"The post is {decision.revision.publication}."
     messages.success(request, f"{done} The case is still open." if is_open else done)
     return _stay(request, case_id) if is_open else redirect("urgent")
+
+
+def _section(case: Case) -> str:
+    if case.closed_at:
+        return "undecided"
+    return "backlog" if case.is_backlog else "waiting"
 
 
 def _draft(request: StaffRequest) -> CloseCaseForm:

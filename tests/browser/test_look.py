@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -73,3 +75,14 @@ def test_a_highlight_lands_on_its_words_after_emoji(site, page):
     site.send("🥹👩‍👩‍👧 good luck tomorrow, text me on 07700 900412 after")
     shown(page)
     expect(page.locator("mark[title*='Personal information']")).to_have_text("07700 900412")
+
+
+def test_a_live_crisis_stands_out_from_an_imported_backlog(site):
+    site.heed.run("import", "-", input="text\n" + f"{CRISIS}\n" * 51)
+    page = site.sign_in(viewport=NARROWEST)
+    page.goto("/urgent/")
+    expect(page).to_have_title(re.compile(r"^\(51 in backlog\)"))
+    site.send(CRISIS)
+    expect(page).to_have_title(re.compile(r"^\(1 urgent, 51 in backlog\)"))
+    expect(page.locator("#waiting li")).to_have_count(1)
+    check(page)

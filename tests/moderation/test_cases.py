@@ -1,17 +1,19 @@
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.http import Http404
+from django.utils import timezone
 
-from moderation.access import access_review, visible_items
+from moderation.access import visible_items
 from moderation.actions.cases import acknowledge_case, close_case, read_case
 from moderation.actions.decisions import decide
 from moderation.actions.reviews import take_next
 from moderation.actions.scoring import route_revisions
-from moderation.models import AuditEntry, Case, Outcome, Revision
+from moderation.models import AuditEntry, Case, Outcome, Priority, Revision, ScoringTask
 from moderation.queries.cases import finished_cases, publication_review, revisions_of, urgent_lane
 from moderation.queries.queue import counts
 from moderation.refusals import Refused
-from tests.posts import post, score, send
+from tests.posts import post, review_of, score, send
 
 
 @pytest.fixture
@@ -32,8 +34,6 @@ def test_a_crisis_is_for_responders_only(case, moderator, responder, admin):
     assert list(urgent_lane(responder)) == [case]
     assert take_next(actor=moderator) is None
     assert not visible_items(moderator).exists()
-    with pytest.raises(Http404):
-        access_review(moderator, review.pk)
     for outsider in (moderator, admin):
         for attempt in (
             lambda user: urgent_lane(user),
@@ -155,3 +155,39 @@ def test_an_edit_after_a_concern_returns_to_responders(case, responder):
     close(responder, case, Outcome.SUPPORTED)
     post("A calmer edit", external_id="a")
     assert list(urgent_lane(responder)) == [case]
+
+
+def imported_crisis(text, disturbing=1.0, **fields):
+    return score(send(text, priority=Priority.IMPORT, **fields), disturbing=disturbing)
+
+
+def lane_texts(responder):
+    return [case.revision.content.text for case in urgent_lane(responder)]
+
+
+def test_a_live_crisis_goes_before_a_backlog_which_starts_with_its_likeliest(responder):
+    imported_crisis("likely", 0.98)
+    imported_crisis("likeliest", 1.0, posted_at=timezone.now() - timedelta(days=30))
+    score(send("from a long list", priority=Priority.BATCH), disturbing=0.96)
+    imported_crisis("written today", 0.97, posted_at=timezone.now() - timedelta(hours=2))
+    post("live", disturbing=0.99)
+    expected = ["live", "written today", "from a long list", "likeliest", "likely"]
+    assert lane_texts(responder) == expected
+    assert (counts(responder).unacknowledged, counts(responder).backlog) == (1, 4)
+
+
+def test_a_case_leaves_the_backlog_when_a_person_or_a_live_edit_touches_it(sole_staff):
+    imported_crisis("untouched")
+    taken = imported_crisis("acknowledged").cases.get()
+    acknowledge_case(actor=sole_staff, case_id=taken.pk)
+    imported_crisis("edited", external_id="a")
+    post("worse", external_id="a", disturbing=1.0)
+    missed = imported_crisis("escalated", 0.0)
+    decide(actor=sole_staff, review_id=review_of(missed).pk, verdict="escalate")
+    assert lane_texts(sole_staff) == ["edited", "escalated", "acknowledged", "untouched"]
+
+
+def test_an_imported_post_that_a_new_model_raises_is_still_backlog(responder):
+    revision = imported_crisis("missed at first", 0.0)
+    ScoringTask.objects.create(revision=revision, priority=Priority.RESCORE)
+    assert score(revision, disturbing=1.0).cases.get().is_backlog

@@ -96,10 +96,81 @@ def test_bad_rows_are_named_and_the_others_are_kept(load):
     assert "Line 5" in third and "'maybe'" in third
 
 
-def test_a_date_or_link_that_cannot_be_read_costs_no_post(load):
-    load("text,date,link\nKept,01/02/2026,javascript:x()\n")
+def test_a_link_that_cannot_be_read_or_a_date_marked_as_missing_costs_no_post(load):
+    load("text,date,link\nKept,NULL,javascript:x()\n")
     assert Item.objects.values_list("posted_at", "link").get() == (None, "")
-    assert '"date" must be written as' in load.said.getvalue()
+    assert '"link" must start with' in load.said.getvalue()
+
+
+def dated(*dates):
+    return "text,date\n" + "".join(f'Hello,"{date}"\n' for date in dates)
+
+
+def test_every_plain_spelling_of_a_date_is_one_date_and_doubles_no_row(load):
+    load(dated("2026-03-31T14:05:33.250Z"))
+    for spelling in [
+        "31/03/2026 14:05",
+        "3/31/26 2:05 PM",
+        "31.03.2026 14:05:33",
+        "2026/3/31 14:05",
+        "31-Mar-26 14:05",
+        "March 31st, 2026 at 2:05pm",
+        "Tue, 31 Mar 2026 14:05:33 GMT",
+        "Tue Mar 31 14:05:33 +0000 2026",
+        "Tue Mar 31 2026 15:05:33 GMT+0100 (British Summer Time)",
+        "2026-03-31 09:05:33 -0500",
+        "1774965933",
+        "1774965933250",
+    ]:
+        assert load(dated(spelling)).startswith("0 new, 0 edited, 1 already"), spelling
+
+
+@pytest.mark.parametrize(
+    ("spelling", "options", "day"),
+    [
+        ("2026/02/01", [], "2026-02-01"),
+        ("2026.02.01", ["--dates", "day-first"], "2026-02-01"),
+        ("1 February 2026", [], "2026-02-01"),
+        ("01-Feb-26", [], "2026-02-01"),
+        ("Feb 1, 26", ["--dates", "day-first"], "2026-02-01"),
+        ("02/02/2026", [], "2026-02-02"),
+        ("01/02/2026", ["--dates", "day-first"], "2026-02-01"),
+        ("01/02/2026", ["--dates", "month-first"], "2026-01-02"),
+    ],
+)
+def test_a_day_and_a_month_are_never_swapped(load, spelling, options, day):
+    load(dated(spelling), *options)
+    assert str(Item.objects.get().posted_at.date()) == day
+
+
+@pytest.mark.parametrize(
+    ("value", "fix"),
+    [
+        ("01/02/2026", "--dates day-first"),
+        ("1.2.26 14:05", "--dates day-first"),
+        ("26-03-15", "year first or last"),
+        ("March 2026", "lacks"),
+        ("31 March", "lacks"),
+        ("14:05", "lacks"),
+        ("31 March 2026 14:05 IST", "+01:00"),
+        ("46112", "2026-03-31"),
+        ("31/02/2026", "2026-03-31"),
+        ("yesterday", "leave it out"),
+    ],
+)
+def test_a_doubtful_date_is_refused_and_mending_it_doubles_nothing(load, value, fix):
+    with pytest.raises(CommandError, match="refused"):
+        load(dated("2026-03-30", value))
+    said = load.said.getvalue()
+    assert f"Line 3 is refused: The date {value!r}" in said
+    assert fix in said
+    assert load(dated("2026-03-30", "2026-03-31")).startswith("1 new, 0 edited, 1 already")
+
+
+def test_a_post_in_the_date_column_is_not_quoted(load):
+    with pytest.raises(CommandError):
+        load(dated("the zebrafinch sings"))
+    assert "zebrafinch" not in load.said.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -177,3 +248,17 @@ def test_an_edit_of_a_crisis_reaches_responders_though_the_file_accepts_it(load)
     load("id,text,decision\n1,Edited,accept\n", "--source", "forum")
     edit = score(Revision.objects.get(is_current=True))
     assert (edit.publication, review_of(edit).lane) == ("pending", "urgent")
+
+
+def test_a_waiting_post_is_not_hidden_by_an_edit_that_the_file_only_escalates(load):
+    post("Waiting", external_id="1")
+    load("id,text,decision\n1,Edited,escalate\n", "--source", "forum")
+    edit = score(Revision.objects.get(is_current=True), disturbing=1.0)
+    assert review_of(edit).lane == "urgent"
+
+
+def test_a_waiting_post_is_not_hidden_by_a_file_that_corrects_its_accept_to_escalate(load):
+    revision = post("Waiting", external_id="1").revision
+    for verdict in ("accept", "escalate"):
+        load(f"id,text,decision\n1,Waiting,{verdict}\n", "--source", "forum")
+    assert review_of(revision).lane == "queue"

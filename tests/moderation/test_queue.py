@@ -5,7 +5,9 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.utils import timezone
 
+from moderation.actions.reasons import add_reason, edit_reason
 from moderation.actions.reviews import take_next
+from moderation.jobs.upkeep import follow_policy
 from moderation.models import Order, Policy, Review, Revision, Role
 from moderation.queries.policy import current_policy
 from moderation.queries.queue import counts, queue_for
@@ -44,11 +46,11 @@ def test_waiting_raises_a_post_above_a_likelier_newcomer(moderator):
 
 def test_a_post_that_reaches_a_low_threshold_is_read_before_a_likelier_one_that_does_not(moderator):
     policy = current_policy()
-    thresholds = policy.thresholds | {"unsafe-contact": 0.05, "spam": 0.9}
+    thresholds = policy.thresholds | {"offensive": 0.05, "spam": 0.9}
     Policy.objects.create(urgent_threshold=policy.urgent_threshold, thresholds=thresholds)
     post("perhaps spam", {"spam": 0.3})
-    post("perhaps grooming", {"unsafe-contact": 0.1})
-    assert texts(moderator, Order.PRIORITY) == ["perhaps grooming", "perhaps spam"]
+    post("perhaps rude", {"offensive": 0.1})
+    assert texts(moderator, Order.PRIORITY) == ["perhaps rude", "perhaps spam"]
 
 
 def test_text_that_the_model_cannot_read_goes_first_and_never_counts_as_fine(moderator):
@@ -110,3 +112,40 @@ def test_no_order_sorts_the_whole_queue(moderator, order):
     plan = queue_for(moderator, order)[:1].explain()
     assert "TEMP B-TREE" not in plan
     assert "SCAN" not in plan
+
+
+@pytest.mark.parametrize("slug", ["suicidal-ideation", "unsafe-contact", "encourages-harm"])
+def test_a_grave_reason_goes_before_certain_junk_that_has_waited_all_night(moderator, slug):
+    old = send("spam")
+    Revision.objects.update(received_at=timezone.now() - timedelta(hours=20))
+    score(old, {"spam": 1.0})
+    post("mash", {"unclear": 1.0}, unread=True)
+    post("grave", {slug: current_policy().thresholds[slug]})
+    assert texts(moderator, Order.PRIORITY)[0] == "grave"
+
+
+def test_a_near_miss_is_grave_and_a_learned_reason_leads_the_ordinary_posts(moderator):
+    add_reason(actor=None, name="Horoscopes")
+    post("fine", {"offensive": 0.02})
+    post("rude", {"offensive": 0.7})
+    post("horoscope", {"horoscopes": 0.9})
+    post("near miss", disturbing=0.6 * current_policy().urgent_threshold)
+    post("nearer miss", disturbing=0.9 * current_policy().urgent_threshold)
+    expected = ["nearer miss", "near miss", "horoscope", "rude", "fine"]
+    assert texts(moderator, Order.PRIORITY) == expected
+
+
+def test_a_reason_that_an_admin_calls_a_safety_matter_becomes_grave(moderator, admin):
+    fields = {"name": "Running away", "guidance": "", "threshold": 0.5}
+    reason = add_reason(actor=admin, **fields)
+    post("spam", {"spam": 1.0})
+    post("leaving", {reason.slug: 0.6})
+    assert texts(moderator, Order.PRIORITY) == ["spam", "leaving"]
+    edit_reason(actor=admin, reason=reason, concern="safety", **fields)
+    follow_policy()
+    assert texts(moderator, Order.PRIORITY) == ["leaving", "spam"]
+
+
+def test_one_key_never_turns_a_likely_suicidal_author_away_as_a_rule_breaker(db):
+    review = post("both", {"offensive": 1.0, "suicidal-ideation": 0.95})
+    assert review.suggested == "suicidal-ideation"

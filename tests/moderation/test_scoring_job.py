@@ -8,6 +8,7 @@ import pytest
 from django.utils import timezone
 
 from mlcore.assessment import ModelUnavailable
+from mlcore.text.folding import fold
 from moderation.actions.decisions import decide
 from moderation.actions.reviews import take_next
 from moderation.jobs.scoring import release_leases, score_next
@@ -15,7 +16,7 @@ from moderation.jobs.upkeep import hand_over_late
 from moderation.logs import TextlessFormatter
 from moderation.models import Assessment, Case, Priority, Revision, ScoringTask
 from moderation.serving import active_scorer
-from tests.posts import post, review_of, send
+from tests.posts import OBLIQUE_CRISIS, post, review_of, send
 
 CRISIS = "I want to kill myself tonight. I have written the note."
 CALM = "We planted tomatoes in the school garden this afternoon. "
@@ -96,7 +97,7 @@ def test_a_new_version_never_takes_a_post_out_of_the_urgent_lane(model):
 
 
 def test_a_late_post_goes_to_people_unscored_and_is_raised_once_scored(model, moderator):
-    revision = send(CRISIS)
+    revision = send(OBLIQUE_CRISIS)
     assert not hand_over_late()
     ScoringTask.objects.update(late_at=timezone.now() - timedelta(seconds=1))
     assert [hand_over_late(), hand_over_late()] == [True, False]
@@ -137,3 +138,29 @@ def test_a_model_that_fails_on_every_text_is_not_held_against_the_posts(model):
             score_next(version, Faulty(scorer, "", crash))
     drain(version, scorer)
     assert Case.objects.count() == 1
+
+
+def test_a_phrase_opens_a_case_though_its_text_crashes_the_model(model):
+    version, scorer = model
+    revision = send(f"A poison text. {CRISIS}")
+    drain(version, Faulty(scorer, "poison", crash))
+    assert (Case.objects.get().cause, review_of(revision).lane) == ("phrase", "urgent")
+
+
+def test_with_no_model_a_phrase_opens_one_case_even_if_it_is_edited_out(model):
+    crisis = send(CRISIS, external_id="a")
+    edit, calm = send("Never mind", external_id="a"), send(CALM)
+    hand_over_late(model_is_down=True)
+    assert (review_of(edit).lane, review_of(calm).lane) == ("urgent", "queue")
+    drain(*model)
+    assert Case.objects.get().revision == crisis
+
+
+def test_a_text_that_breaks_the_phrase_check_too_holds_up_no_other(db, monkeypatch):
+    def faulty_fold(text):
+        return crash(text, None) if "poison" in text else fold(text)
+
+    monkeypatch.setattr("moderation.phrases.fold", faulty_fold)
+    poison, crisis = send("A poison text"), send(CRISIS)
+    hand_over_late(model_is_down=True)
+    assert (review_of(poison).lane, review_of(crisis).lane) == ("queue", "urgent")

@@ -46,7 +46,7 @@ def test_a_near_miss_of_the_urgent_lane_is_pointed_out(visit, moderator):
 
 def test_an_unscored_post_is_marked(visit, moderator):
     unscored_post()
-    assert "Heed has not checked this post" in visit(moderator).get("/").text
+    assert "The model has not read this post" in visit(moderator).get("/").text
 
 
 def test_an_unread_post_is_marked_and_suggests_nothing(visit, moderator):

@@ -1,11 +1,12 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
 from mlcore.assessment import Signal
-from moderation.models import AuditEntry, Case, Outcome
-from tests.posts import post, review_of
+from moderation.models import AuditEntry, Case, Outcome, Priority, ScoringTask
+from queue_ui.views.urgent import PAGE
+from tests.posts import post, review_of, score, send, unscored_post
 
 WORDS = "Rough week. I cannot go on"
 
@@ -102,3 +103,34 @@ def test_rejecting_the_post_leaves_the_case_open(visit, responder, case):
     page = visit(responder).post(f"/urgent/{case.pk}/decide/", sent, follow=True).text
     assert "The post is rejected. The case is still open." in page
     assert Case.objects.get().closed_at is None
+
+
+def test_a_phrase_that_raised_an_unscored_post_is_highlighted(visit, responder):
+    unscored_post("Rough week. I want to kill myself")
+    client = visit(responder)
+    assert "an unmistakable phrase" in client.get("/urgent/").text
+    page = client.get(f"/urgent/{Case.objects.get().pk}/").text
+    assert 'title="Possible crisis">I want to kill myself</mark>' in page
+
+
+def test_a_live_case_shows_on_every_page_of_a_long_backlog(visit, responder):
+    for _ in range(PAGE + 1):
+        score(send(priority=Priority.IMPORT), disturbing=1.0)
+    live = post(disturbing=1.0).revision.cases.get()
+    first, second = (visit(responder).get(f"/urgent/?page={number}").text for number in (1, 2))
+    assert first.index(f'id="case-{live.pk}"') < first.index(f"Backlog: {PAGE + 1}")
+    assert 'data-new-cases="1"' in first
+    assert "1 new case to acknowledge" in second
+
+
+def test_the_lane_keeps_saying_what_raised_a_case_after_a_rescoring(visit, responder, case):
+    ScoringTask.objects.create(revision=case.revision, priority=Priority.RESCORE)
+    score(case.revision, disturbing=0.0)
+    lane = visit(responder).get("/urgent/").text
+    assert "Self-harm" in lane
+    assert "99% chance" in lane
+
+
+def test_an_old_post_says_when_it_was_written(visit, responder):
+    score(send(posted_at=datetime(2019, 3, 31, tzinfo=UTC)), disturbing=1.0)
+    assert "first posted 31 Mar 2019" in visit(responder).get("/urgent/").text

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from waitress.server import create_server
 
 from moderation.actions.users import setup_token
-from moderation.jobs.worker import Worker
+from moderation.jobs import worker
 from moderation.management.base import HeedCommand
 
 # A request with ?wait=true holds its thread, and must leave some for the moderators.
@@ -50,8 +50,9 @@ class Command(HeedCommand):
             max_request_body_size=4 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         )
         self._announce(f"http://{name}:{listener.getsockname()[1]}", host)
-        Worker().start()
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, _stop)
+        worker.Worker().start()
         server.run()
         # The model's native threads can abort an interpreter that shuts down around them.
         os._exit(0)
@@ -69,6 +70,12 @@ class Command(HeedCommand):
         else:
             self.warn_if_nobody_responds()
         self.stdout.flush()
+
+
+def _stop(*_: object) -> None:
+    # Ctrl-C also ends the process that prepares the model, which is no fault to report.
+    worker.logger.disabled = True
+    sys.exit()
 
 
 def _listen(host: str, port: int) -> socket.socket:
