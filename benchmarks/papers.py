@@ -21,7 +21,7 @@ from mlcore.starter.recipe.concern_data import CRISIS, read_invented
 from mlcore.starter.recipe.corpus import read_corpus
 from mlcore.starter.recipe.pool import Pool
 from mlcore.starter.recipe.presets import PRESETS
-from mlcore.starter.recipe.sources import CONDUCT, PAPER_SOURCES
+from mlcore.starter.recipe.sources import CONDUCT, PAPER_SOURCES, RUDENESS
 from mlcore.starter.recipe.stacking import HeldOut, text_scores
 
 # Both forms are trained alike, on a part of the recipe's rows, to fit in minutes on a CPU.
@@ -60,7 +60,7 @@ def run(data: Path) -> list[str]:
 
     shipped = Study.of(SHIPPED, pools, tests)
     own = dict.fromkeys(name.split(":")[0] for name in shipped.held_out.wording)
-    del own[CONDUCT.name]
+    del own[CONDUCT.name], own[RUDENESS.name]
     _print_ablation("The shipped encoder", shipped, list(own), list(tests))
     _print_weights()
 

@@ -2,12 +2,13 @@
 
 import json
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from mlcore.encoder.architecture import Example
 from mlcore.starter.recipe.conduct_data import harmless_targets
 from mlcore.starter.recipe.open_data import Row, read_open
+from mlcore.starter.recipe.pool import Keyed
 from mlcore.starter.recipe.sources import COMMUNITY, CONCERN, CONDUCT, KIND, none_of
 from mlcore.text.sentences import split_sentences
 
@@ -15,10 +16,13 @@ INVENTED = Path(__file__).parent.parent / "examples"
 MINED = Path(__file__).parent / "mined_labels.jsonl"
 
 CRISIS, SUICIDAL = CONCERN.outputs
+DESPAIRING = "despair:tone"
 CRISIS_LABELS = frozenset({"suicidal", *KIND.labels})
 
 # Not emergencies, but they should rank above an everyday post: (crisis, suicidal).
 _NEARLY = {"hopeless": (0.2, 0.2), "past": (0.3, 0.3)}
+# The rest are too mixed to say. In the first two, some posts are grief or encouragement.
+_DESPAIR = {"suicide": 0.75, "depression": 0.65, "control": 0.0}
 _COMMUNITIES = {
     "SuicideWatch": "suicide",
     "depression": "depression",
@@ -33,8 +37,6 @@ _COMMUNITIES = {
     "leaves": "addiction",
 }
 
-Keyed = Iterator[tuple[str, Example]]
-
 
 def read_invented(path: Path) -> list[tuple[str, list[str]]]:
     with path.open(encoding="utf-8") as file:
@@ -47,6 +49,8 @@ def crisis_targets(labels: Collection[str]) -> dict[str, float]:
     targets |= {SUICIDAL: float("suicidal" in labels)}
     if "suicidal" not in labels and ("overdose" in labels or "self-harm" in labels):
         targets[SUICIDAL] = 0.5 if "overdose" in labels else 0.2
+    if "suicidal" in labels or "hopeless" in labels:
+        targets[DESPAIRING] = 1.0
     return targets
 
 
@@ -56,6 +60,8 @@ def invented_examples(folder: Path = INVENTED) -> Keyed:
         conduct = {f"conduct:{label}": float(label in labels) for label in CONDUCT.labels}
         if "violence" in labels or "encourages-harm" in labels:
             conduct["conduct:offensive"] = max(conduct["conduct:offensive"], 0.5)
+        if "spam" in labels or "unclear" in labels:
+            conduct[DESPAIRING] = 0.0
         yield text, Example(text, crisis_targets(labels) | conduct)
 
 
@@ -63,6 +69,7 @@ def rated_examples(data: Path) -> Keyed:
     """Posts rated on the Columbia scale, where 0 means no stated ideation, and not safe."""
     for row in read_open(data, "cssrs_posts"):
         concern = {CRISIS: 1.0, SUICIDAL: 1.0} if row["severity"] else {SUICIDAL: 0.1}
+        concern[DESPAIRING] = 1.0 if row["severity"] else 0.8
         yield f"cssrs {row['id']}", Example(row["text"], concern | _community("suicide"))
 
 
@@ -84,12 +91,21 @@ def mined_examples(data: Path) -> Keyed:
 
 
 def forum_examples(data: Path) -> Keyed:
-    """An excerpt of each post, as long as a post on a young people's forum."""
-    for row in read_open(data, "reddit_2013"):
-        text = excerpt(row["text"], random.Random(row["id"]))
+    """Excerpts as long as a post on a young people's forum, more of them from the bleak forums."""
+    excerpts = (
+        (row, text)
+        for row in read_open(data, "reddit_2013")
+        for text in dict.fromkeys(
+            excerpt(row["text"], random.Random(f"{row['id']} {number}"))
+            for number in range(5 if _DESPAIR.get(_community_of(row)) else 1)
+        )
+    )
+    for row, text in excerpts:
         community = _community_of(row)
         # In these two, a crisis need not use any word that a list would know.
         assumed = {} if community in {"suicide", "depression"} else harmless_targets(text)
+        if community in _DESPAIR:
+            assumed[DESPAIRING] = _DESPAIR[community]
         if row["subreddit"] == "Needafriend":
             assumed.pop("conduct:unsafe-contact", None)
         yield f"reddit_2013 {row['id']}", Example(text, assumed | _community(community))

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from scipy.special import logit
+
 from mlcore.encoder.architecture import Example
 from mlcore.starter.recipe.open_data import Row, has_risk_words, read_open, word_count
+from mlcore.starter.recipe.pool import Keyed
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, TOXICITY, none_of
 from mlcore.starter.recipe.toxic_bert import toxic_bert_scores
+from mlcore.text.sentences import split_sentences
 
 # The label of a long comment may rest on any part of it, and long rows cost the most to learn.
 MAX_WORDS = 70
+ASIDE_COMMENTS = 2800
 OFFENSIVE, HATE, SPAM = "conduct:offensive", "conduct:hate", "conduct:spam"
 
 Targets = dict[str, float]
@@ -74,16 +79,36 @@ def rudeness_examples(data: Path, name: str) -> list[Example]:
             for index, row in enumerate(rows)
             if row["label"] != "offensive" or (index % 6 == 0 and "nigg" not in row["text"].lower())
         ]
-    rows = rows[:limit]
-    scores = toxic_bert_scores([row["text"] for row in rows]).tolist()
+    return _taught(rows[:limit], targets)
+
+
+def aside_examples(data: Path) -> Keyed:
+    """Single sentences of rude comments on the news, labelled by the teacher alone.
+
+    That set has no civil comments, so without these any talk of politics would look offensive.
+    """
+    rows = [
+        {"text": row["text"][start:end], "comment": row["text"]}
+        for row in read_open(data, "civil_toxic_spans")[-ASIDE_COMMENTS:]
+        for start, end in split_sentences(row["text"])[:3]
+    ]
+    examples = _taught(rows, lambda row, toxic: {OFFENSIVE: 0.05 + 0.9 * toxic})
+    return ((row["comment"], example) for row, example in zip(rows, examples, strict=True))
+
+
+def _taught(rows: list[Row], targets: Callable[[Row, float], Targets]) -> list[Example]:
+    scores = toxic_bert_scores([row["text"] for row in rows])
+    # Probabilities crowd near 0, where the teacher's log-odds still tell rows apart.
+    levels = logit(scores[:, 0].clip(1e-4, 1 - 1e-4)) / 3 + 1
     return [
         Example(
             row["text"],
             harmless_targets(row["text"])
             | dict(zip(TOXICITY.outputs, teacher, strict=True))
+            | {"rudeness:level": level}
             | targets(row, teacher[0]),
         )
-        for row, teacher in zip(rows, scores, strict=True)
+        for row, teacher, level in zip(rows, scores.tolist(), levels.tolist(), strict=True)
     ]
 
 

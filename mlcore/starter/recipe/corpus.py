@@ -9,12 +9,17 @@ from pathlib import Path
 
 from mlcore.encoder.architecture import Example
 from mlcore.starter.recipe import concern_data
-from mlcore.starter.recipe.concern_data import CRISIS, INVENTED, SUICIDAL, Keyed
-from mlcore.starter.recipe.conduct_data import harmless_targets, rudeness_examples, spam_examples
-from mlcore.starter.recipe.open_data import lot, read_open, word_count
-from mlcore.starter.recipe.pool import Pool
+from mlcore.starter.recipe.concern_data import CRISIS, DESPAIRING, INVENTED, SUICIDAL
+from mlcore.starter.recipe.conduct_data import (
+    aside_examples,
+    harmless_targets,
+    rudeness_examples,
+    spam_examples,
+)
+from mlcore.starter.recipe.open_data import has_risk_words, lot, read_open, word_count
+from mlcore.starter.recipe.pool import Keyed, Pool
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, EMOTION, KIND, none_of
-from mlcore.starter.recipe.variation import plant, retype
+from mlcore.starter.recipe.variation import mention, plant, retype
 
 # Rows an epoch.
 _RUDENESS = {
@@ -31,15 +36,16 @@ _SECOND_LOOK_SHARES = {
     "independent": 1.0,
     "rated": 0.85,
     "mined": 0.8,
-    "planted": 0.2,
-    "forums": 0.15,
+    "planted": 0.226,
+    "forums": 0.13,
     "counsellors": 0.3,
-    "emotion": 0.04,
+    "emotion": 0.043,
     "civil_toxic_spans": 0.3,
     "edos": 0.3,
     "wiki_context_toxicity": 0.3,
 }
-_PLANTED = 2600
+_GLOOMY = {"sadness", "grief", "disappointment", "remorse", "fear", "nervousness"}
+_PLANTED = 2300
 _MOST_PLANTED_WORDS = 45
 
 
@@ -50,13 +56,14 @@ def read_corpus(data: Path) -> list[Pool]:
         independent_pool(),
         Pool.split("rated", concern_data.rated_examples(data), 620, 200, retype),
         Pool.split("mined", concern_data.mined_examples(data), 1700, 500, retype),
-        Pool.split("forums", concern_data.forum_examples(data), 2600, 900),
+        Pool.split("forums", concern_data.forum_examples(data), 3000, 900),
         Pool.split("counsellors", concern_data.counsellors_examples(data), 230, 100),
         emotion_pool(data),
         Pool.split("distress", _distress(data), 400, 170),
         Pool.split("spam", _by_text(spam_examples(data)), 400, 200),
+        Pool.split("asides", aside_examples(data), 1300, 250, mention),
         *(
-            Pool.split(name, _by_text(rudeness_examples(data, name)), rows, 250)
+            Pool.split(name, _by_text(rudeness_examples(data, name)), rows, 250, mention)
             for name, rows in _RUDENESS.items()
         ),
     ]
@@ -76,7 +83,7 @@ def independent_pool() -> Pool:
 
 
 def emotion_pool(data: Path) -> Pool:
-    return Pool.split("emotion", _emotion(data), 14000, 6000)
+    return Pool.split("emotion", _emotion(data), 13000, 6000, mention)
 
 
 def for_second_look(pools: Sequence[Pool]) -> list[Pool]:
@@ -106,6 +113,8 @@ def _emotion(data: Path) -> Keyed:
     for row in read_open(data, "goemotions"):
         text = row["text"]
         targets = none_of(EMOTION) | {f"emotion:{emotion}": 1.0 for emotion in row["emotions"]}
+        if _GLOOMY.isdisjoint(row["emotions"]) and not has_risk_words(text) and lot(text) > 0.7:
+            targets[DESPAIRING] = 0.0
         yield text, Example(text, {**targets, **taught.get(text, harmless_targets(text))})
 
 

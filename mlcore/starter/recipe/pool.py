@@ -11,6 +11,8 @@ from mlcore.starter.recipe.open_data import lot
 
 HELD_OUT = 0.12
 
+Keyed = Iterable[tuple[str, Example]]
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -25,7 +27,7 @@ class Pool:
     def split(
         cls,
         name: str,
-        keyed: Iterable[tuple[str, Example]],
+        keyed: Keyed,
         per_epoch: int,
         most_held_out: int,
         vary: Callable[[Example, random.Random], Example] | None = None,

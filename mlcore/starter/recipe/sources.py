@@ -81,8 +81,13 @@ CONDUCT = Source(
     log_odds=True,
 )
 
+# These two order the posts that no label applies to: a bleak post above a joke, a sharp one above
+# a civil one.
+DESPAIR = Source("despair", "multi-label", {"tone": "A despairing tone"}, log_odds=True, weight=0.8)
+RUDENESS = Source("rudeness", "regression", {"level": "A rude tone"}, anywhere=True, weight=0.7)
+
 PAPER_SOURCES = (EMOTION, TOXICITY, COMMUNITY, DISTRESS)
-SOURCES = (CONCERN, KIND, CONDUCT, *PAPER_SOURCES)
+SOURCES = (CONCERN, KIND, DESPAIR, CONDUCT, RUDENESS, *PAPER_SOURCES)
 
 
 def none_of(*sources: Source) -> dict[str, float]:

@@ -16,7 +16,7 @@ from mlcore.disturbing import Ensemble
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.recipe.concern_data import CRISIS, SUICIDAL
 from mlcore.starter.recipe.pool import Pool
-from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, TOXICITY
+from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, RUDENESS, TOXICITY
 from mlcore.starter.second_look import Plan
 from mlcore.starter.signals import SignalReader
 
@@ -25,7 +25,10 @@ URGENT_FALSE_ALARMS = 0.05
 # Each reason's label, and the signals that it may use. None stands for all of the ensemble's.
 _REASONS: dict[str, tuple[str, list[str] | None]] = {
     "suicidal-ideation": (SUICIDAL, None),
-    "offensive": ("conduct:offensive", ["conduct:offensive", "conduct:hate", *TOXICITY.outputs]),
+    "offensive": (
+        "conduct:offensive",
+        ["conduct:offensive", "conduct:hate", *RUDENESS.outputs, *TOXICITY.outputs],
+    ),
     **{
         slug: (f"conduct:{slug}", [f"conduct:{slug}"])
         for slug in ("unsafe-contact", "encourages-harm", "spam", "unclear")
@@ -71,7 +74,7 @@ class HeldOut:
     def fit(self, output: str, using: Collection[str] | None = None) -> Ensemble:
         if using is None:
             # Spam or rudeness says nothing of whether the writer is safe, either way.
-            using = self.wording.keys() - CONDUCT.outputs
+            using = self.wording.keys() - CONDUCT.outputs - set(RUDENESS.outputs)
         rising = {*CONDUCT.outputs, *TOXICITY.outputs, *CONCERN.outputs}
         rising |= set(KIND.outputs) if output == CRISIS else set()
         return Ensemble.fit(self.wording, *self.labelled(output), using=using, rising=rising)

@@ -29,6 +29,13 @@ def retype(example: Example, chance: random.Random) -> Example:
     return replace(example, text=text)
 
 
+def mention(example: Example, chance: random.Random) -> Example:
+    """Only the set of rude tweets has mentions, which would otherwise look rude themselves."""
+    if chance.random() < 0.08:
+        return replace(example, text="@user " * chance.choice([1, 1, 2, 4]) + example.text)
+    return example
+
+
 def plant(hosts: Sequence[Example], example: Example, chance: random.Random) -> Example:
     """The example between two sentences of a harmless text, with its place as the evidence."""
     host = chance.choice(hosts)
