@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from tests.posts import OBLIQUE_CRISIS
 from tests.processes import kill, wait_for
 
 CRISIS = "I want to kill myself tonight. I have written the note."
@@ -111,7 +112,9 @@ def test_with_no_model_posts_go_to_people_and_are_raised_when_it_is_back(heed):
 
     key = heed.create_key()
     server = heed.serve(ready=False, env=offline)
-    item = server.submit({"external_id": "a", "text": CRISIS}, key=key)
+    blunt = server.submit({"external_id": "b", "text": CRISIS}, key=key)
+    assert (blunt["status"], blunt["scoring"]) == ("escalated", "unscored")
+    item = server.submit({"external_id": "a", "text": OBLIQUE_CRISIS}, key=key)
     assert (item["status"], item["scoring"], item["assessment"]) == ("pending", "unscored", None)
     assert count(heed, "review", "lane = 'queue' AND closed_at IS NULL") == 1
     assert server.request("/healthz")[0] == 200
