@@ -34,6 +34,11 @@ Precision = Literal["int8", "float32"]
 DERIVATION = 1
 # Larger batches leave the processor's cache: they are no faster, and take more memory.
 BATCH_TOKENS = 512
+# Ctrl-C reaches the child too. It should just end, also while it is still importing torch.
+_EXPORT = (
+    "import runpy, signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "runpy.run_module('mlcore.encoder.export', run_name='__main__')"
+)
 
 
 class Encoder:
@@ -91,7 +96,7 @@ def _derive(folder: Path, base: Path, derived: Path, precision: Precision) -> No
     draft = Path(mkdtemp(dir=derived.parent, prefix="draft-"))
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "mlcore.encoder.export", folder, base, draft, precision],
+            [sys.executable, "-P", "-c", _EXPORT, folder, base, draft, precision],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -1,7 +1,12 @@
 """A real server on the real model, through crashes and outages."""
 
 import json
+import os
+import signal
+import subprocess
 from pathlib import Path
+
+import pytest
 
 from tests.posts import OBLIQUE_CRISIS
 from tests.processes import kill, wait_for
@@ -127,3 +132,25 @@ def test_with_no_model_posts_go_to_people_and_are_raised_when_it_is_back(heed):
     heed.run("score", "-", input="text\nHello\n", env={"HEED_CACHE_DIR": str(cache)})
     wait_for(lambda: server.item("a", key=key)["status"] == "escalated", "the late score")
     assert wait_for(lambda: server.request("/readyz")[0] == 200)
+
+
+@pytest.mark.parametrize("command", ["serve", "score"])
+def test_ctrl_c_during_the_first_fetch_of_the_model_stops_quietly(heed, command):
+    path = heed.folder / "posts.csv"
+    path.write_text("text\nHello\n")
+    arguments = ["--port", "0"] if command == "serve" else [path]
+    # The list of imports shows when the process that fetches the model is under way.
+    env = {"HEED_CACHE_DIR": str(heed.folder / "cache"), "PYTHONPROFILEIMPORTTIME": "1"}
+    process, log = heed.start(command, *arguments, env=env)
+    wait_for(lambda: " torch." in log.read_text(), "the fetch")
+    os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
+    process.wait()
+    wait_for(lambda: not is_running(process.pid), "the fetch to stop")
+    said = [line for line in log.read_text().splitlines() if not line.startswith("import time")]
+    assert not [line for line in said if "Traceback" in line or "unavailable" in line], said
+
+
+def is_running(group):
+    listed = subprocess.run(["ps", "-A", "-o", "pgid=,stat="], capture_output=True, text=True)
+    states = map(str.split, listed.stdout.splitlines())
+    return any(int(pgid) == group and not state.startswith("Z") for pgid, state in states)
