@@ -5,8 +5,8 @@ move with its batch-mates. Its static quantisation has one scale a tensor, which
 channels ruin. So, as in SmoothQuant, each channel's range is first moved into the weights.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,47 +23,52 @@ SMOOTHING = 0.8
 Range = tuple[Floats, Floats]
 
 
-def quantise(model: ModelProto, calibration: Iterable[Batch]) -> None:
-    graph = model.graph
+def channel_ranges(path: Path, batches: Iterable[Batch]) -> dict[str, Range]:
+    """The least and the greatest value of each channel that enters a linear layer."""
+    probe = onnx.load(path, load_external_data=False)
+    names = sorted({node.input[0] for node in _linear_layers(probe).values()})
+    probe.graph.output.extend(
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names
+    )
+    onnx.save(probe, path.with_name("probe.onnx"))
+    session = onnxruntime.InferenceSession(path.with_name("probe.onnx"))
+    path.with_name("probe.onnx").unlink()
+    ranges: dict[str, Range] = {}
+    for batch in batches:
+        for name, values in zip(names, session.run(names, vars(batch)), strict=True):
+            tokens = values[batch.mask > 0]
+            low, high = ranges.get(name, (0, 0))
+            ranges[name] = np.minimum(low, tokens.min(0)), np.maximum(high, tokens.max(0))
+    return ranges
+
+
+def quantise(model: ModelProto, ranges: dict[str, Range]) -> None:
+    graph, linear = model.graph, _linear_layers(model)
     stored = {tensor.name: tensor for tensor in graph.initializer}
-    linear = [
-        node
-        for node in graph.node
-        if node.input[1:2]
-        and node.input[1] in stored
-        and (node.op_type == "Attention" or (node.op_type == "MatMul" and "/body/" in node.name))
-    ]
-    ranges = _ranges(model, sorted({node.input[0] for node in linear}), calibration)
-    names = {node.name for node in linear}
     nodes: list[NodeProto] = []
     for node in graph.node:
-        if node.name in names:
+        if node.name in linear:
             weights = numpy_helper.to_array(stored[node.input[1]])
             nodes += _in_int8(model, node, weights, ranges[node.input[0]])
         elif node.op_type == "SkipLayerNormalization":
             nodes += _unfused(node)
         else:
             nodes.append(node)
-    used = {name for node in nodes for name in node.input}
-    tensors = [tensor for tensor in graph.initializer if tensor.name in used]
-    graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors))
+    graph.ClearField("node")
+    graph.node.extend(nodes)
+    for name in stored.keys() - {name for node in nodes for name in node.input}:
+        graph.initializer.remove(stored[name])
 
 
-def _ranges(model: ModelProto, names: Sequence[str], batches: Iterable[Batch]) -> dict[str, Range]:
-    """The least and the greatest value of each channel of the named tensors."""
-    probe = ModelProto()
-    probe.CopyFrom(model)
-    probe.graph.output.extend(
-        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names
-    )
-    session = onnxruntime.InferenceSession(probe.SerializeToString())
-    ranges: dict[str, Range] = {}
-    for batch in batches:
-        for name, values in zip(names, session.run(names, asdict(batch)), strict=True):
-            tokens = values[batch.mask > 0]
-            low, high = ranges.get(name, (0, 0))
-            ranges[name] = np.minimum(low, tokens.min(0)), np.maximum(high, tokens.max(0))
-    return ranges
+def _linear_layers(model: ModelProto) -> dict[str, NodeProto]:
+    """The body's, by name. The heads are tiny, and stay exact."""
+    stored = {tensor.name for tensor in model.graph.initializer}
+    return {
+        node.name: node
+        for node in model.graph.node
+        if (node.op_type == "Attention" or (node.op_type == "MatMul" and "/body/" in node.name))
+        and node.input[1] in stored
+    }
 
 
 def _in_int8(model: ModelProto, node: NodeProto, weights: Floats, seen: Range) -> list[NodeProto]:

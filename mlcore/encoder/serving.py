@@ -26,12 +26,13 @@ from mlcore.encoder.folder import (
     content_hash,
     read_description,
 )
+from mlcore.encoder.overflow import int8_overflows
 from mlcore.encoder.windows import Document, Windower, by_token_budget, collate
 
 Precision = Literal["int8", "float32"]
 
 # Raise this when the same weights should be derived differently.
-DERIVATION = 1
+DERIVATION = 2
 # Larger batches leave the processor's cache: they are no faster, and take more memory.
 BATCH_TOKENS = 512
 # Ctrl-C reaches the child too. It should just end, also while it is still importing torch.
@@ -57,9 +58,9 @@ class Encoder:
                 _derive(folder, base_folder(self.architecture), derived, precision)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        # Without VNNI, a processor's int8 products overflow unless the weights are made unsigned.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
+            if int8_overflows(derived):
+                options.add_session_config_entry("session.x64quantprecision", "1")
             self.windower = Windower(Tokenizer.from_file(str(derived / TOKENIZER)))
             self.session = onnxruntime.InferenceSession(
                 derived / GRAPH,

@@ -55,15 +55,13 @@ def load_network(folder: Path, base: Path) -> Network:
             f"trained from. It needs {architecture.base} (revision {architecture.revision})."
         )
     stored = load_file(folder / WEIGHTS)
-    state = network.state_dict()
-    for name, value in state.items():
+    for name, value in network.state_dict().items():
         if f"{name}/change" in stored:
-            state[name] = value + stored[f"{name}/change"] * stored[f"{name}/step"]
+            value += stored[f"{name}/change"] * stored[f"{name}/step"]
         elif f"{name}/left" in stored:
-            state[name] = value + stored[f"{name}/left"].float() @ stored[f"{name}/right"].float().T
-        else:
-            state[name] = stored.get(name, value)
-    network.load_state_dict(state)
+            value += stored[f"{name}/left"].float() @ stored[f"{name}/right"].float().T
+        elif name in stored:
+            value.copy_(stored[name])
     return network.eval()
 
 
