@@ -16,7 +16,7 @@ from mlcore.encoder.architecture import sigmoid
 FIT_SHRINKAGE = 10.0
 REFIT_SHRINKAGE = 20.0
 # So that a signal that hardly varied in the fit cannot earn a huge weight.
-LEAST_SPREAD = 0.1
+LEAST_SPREAD = 0.4
 LEAST_STRENGTH = 0.1
 MOST_SIGNALS = 5
 

@@ -27,7 +27,7 @@ from mlcore.encoder.folder import (
     read_description,
 )
 from mlcore.encoder.overflow import int8_overflows
-from mlcore.encoder.windows import Document, Windower, by_token_budget, collate
+from mlcore.encoder.windows import Document, Windower, by_document, by_token_budget, collate
 
 Precision = Literal["int8", "float32"]
 
@@ -73,6 +73,13 @@ class Encoder:
             raise ModelUnavailable(
                 f"The cached model in {derived} was damaged. The next try makes it again."
             ) from error
+
+    def highest(self, texts: Sequence[str]) -> list[Floats]:
+        """For each text, every signal's highest value among its sentences."""
+        if not texts:
+            return []
+        documents = self.windower.documents(texts)
+        return [own.max(axis=0) for own in by_document(self.run(documents)[1], documents)]
 
     def run(self, documents: Sequence[Document]) -> tuple[Floats, Floats]:
         """A vector, and the sources' signals, for each sentence of all the documents in turn."""

@@ -1,8 +1,9 @@
 """Have a larger encoder read again the few passages of which the small one is unsure.
 
-It costs eight times as much a token, so it reads only a short passage around the sentence in doubt.
+It costs six times as much a token, so it reads only a short passage around the sentence in doubt.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,7 +12,7 @@ import numpy as np
 
 from mlcore.assessment import Floats
 from mlcore.encoder.serving import Encoder
-from mlcore.encoder.windows import Document, by_document
+from mlcore.encoder.windows import Document
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,9 @@ class Doubt:
     signal: str
     low: float
     high: float
+    shortest_text: int = 0
     longest_text: int | None = None
-    """In tokens. Longer texts are left to the small encoder."""
+    """The lengths, in tokens, of the texts to which it applies."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class SecondLook:
             unseen = {
                 row: np.ones(len(own), dtype=bool)
                 for row, own in enumerate(lengths)
-                if doubt.longest_text is None or sum(own) <= doubt.longest_text
+                if doubt.shortest_text <= sum(own) <= (doubt.longest_text or math.inf)
             }
             # A look may clear a text's worst sentence, and so leave another in doubt.
             for _ in range(self.plan.most_looks):
@@ -80,7 +82,9 @@ class SecondLook:
                 if not passages:
                     break
                 spans = {row: documents[row].sentences[part] for row, part in passages.items()}
-                opinions = self._read([texts[r][s[0][0] : s[-1][1]] for r, s in spans.items()])
+                opinions = self.encoder.highest(
+                    [texts[r][s[0][0] : s[-1][1]] for r, s in spans.items()]
+                )
                 for (row, part), opinion in zip(passages.items(), opinions, strict=True):
                     # The two may blame different sentences, so they are compared on the whole.
                     first = signals[row][part, ours].max(axis=0)
@@ -104,7 +108,3 @@ class SecondLook:
                 tokens + lengths[chosen],
             )
         return slice(start, stop)
-
-    def _read(self, passages: list[str]) -> list[Floats]:
-        documents = self.encoder.windower.documents(passages)
-        return [own.max(axis=0) for own in by_document(self.encoder.run(documents)[1], documents)]

@@ -12,6 +12,7 @@ import numpy as np
 from mlcore.assessment import Floats
 from mlcore.encoder.serving import Encoder, Precision
 from mlcore.encoder.windows import by_document
+from mlcore.starter.alone import reread_alone
 from mlcore.starter.second_look import Plan, SecondLook
 from mlcore.text.folding import Folded, fold
 from mlcore.text.sentences import Span
@@ -92,12 +93,17 @@ class SignalReader:
 
     def _sentences(self, texts: Sequence[str]) -> Iterator[Sentences]:
         folded = [fold(text) for text in texts]
-        documents = self.encoders[0].windower.documents([text.text for text in folded])
+        plain_texts = [text.text for text in folded]
+        documents = self.encoders[0].windower.documents(plain_texts)
         outputs = [encoder.run(documents) for encoder in self.encoders]
+        for encoder, (_, own) in zip(self.encoders, outputs, strict=True):
+            names = encoder.architecture.outputs
+            if columns := [i for i, name in enumerate(names) if name.startswith("concern:")]:
+                reread_alone(encoder, columns, plain_texts, documents, by_document(own, documents))
         vectors = by_document(outputs[0][0], documents)
         signals = by_document(np.concatenate([own for _, own in outputs], axis=1), documents)
         if self.second_look:
-            self.second_look.correct([text.text for text in folded], documents, signals)
+            self.second_look.correct(plain_texts, documents, signals)
         for row, (plain, document) in enumerate(zip(folded, documents, strict=True)):
             spans = tuple(plain.span(*span) for span in document.sentences)
             yield Sentences(

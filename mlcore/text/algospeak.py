@@ -1,4 +1,4 @@
-"""Code words that get past other sites' filters, and what they stand for."""
+"""Code words that get past other sites' filters, and common slips, with what they stand for."""
 
 import re
 
@@ -11,6 +11,9 @@ _MEANINGS = {
     "kys": "kill yourself",
     "ctb": "kill myself",
     "killmyself": "kill myself",
+    **dict.fromkeys(("myslef", "mysefl", "mysef", "myselff", "meself"), "myself"),
+    **dict.fromkeys(("suicde", "sucide", "suiside", "suicied", "suacide"), "suicide"),
+    **dict.fromkeys(("suicdal", "sucidal", "suisidal", "suicidle"), "suicidal"),
     "killyourself": "kill yourself",
     "unalive": "kill",
     "unalives": "kills",

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from mlcore.encoder.architecture import Architecture
 from mlcore.encoder.settings import Settings
+from mlcore.encoder.windows import WINDOW_TOKENS
 from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, PAPER_SOURCES, SOURCES
 from mlcore.starter.second_look import Doubt, Plan
 
@@ -35,9 +36,15 @@ LARGER = Preset(
 
 _SECOND_LOOK = Plan(
     "second-look",
-    (Doubt("concern:crisis", -4.0, 3.0),),
-    weight=0.65,
-    passage_tokens=56,
+    (
+        Doubt("concern:crisis", -3.0, 1.5, longest_text=WINDOW_TOKENS),
+        # One look adds little to the cost of a long text, so it takes less doubt.
+        Doubt("concern:crisis", -5.0, 5.0, shortest_text=WINDOW_TOKENS + 1),
+        # The larger encoder is better at a short remark about identity, and no better at a rant.
+        Doubt("conduct:offensive", -2.5, 2.5, longest_text=24),
+    ),
+    weight=0.7,
+    passage_tokens=44,
     most_looks=3,
 )
 

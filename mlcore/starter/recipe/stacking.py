@@ -13,18 +13,27 @@ from sklearn.metrics import precision_recall_curve
 
 from mlcore.assessment import Floats
 from mlcore.disturbing import Ensemble
+from mlcore.encoder.architecture import Example
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.recipe.concern_data import CRISIS, SUICIDAL
 from mlcore.starter.recipe.pool import Pool
-from mlcore.starter.recipe.sources import CONCERN, CONDUCT, KIND, RUDENESS, TOXICITY
+from mlcore.starter.recipe.sources import (
+    COMMUNITY,
+    CONCERN,
+    CONDUCT,
+    DESPAIR,
+    KIND,
+    RUDENESS,
+    TOXICITY,
+)
 from mlcore.starter.second_look import Plan
 from mlcore.starter.signals import SignalReader
 
 # The share of harmless invented messages, most of them near misses, that may be urgent.
 URGENT_FALSE_ALARMS = 0.05
-# Each reason's label, and the signals that it may use. None stands for all of the ensemble's.
-_REASONS: dict[str, tuple[str, list[str] | None]] = {
-    "suicidal-ideation": (SUICIDAL, None),
+# Each reason's label, and the signals that it may use.
+_REASONS: dict[str, tuple[str, list[str]]] = {
+    "suicidal-ideation": (SUICIDAL, [SUICIDAL, *DESPAIR.outputs, *COMMUNITY.outputs]),
     "offensive": (
         "conduct:offensive",
         ["conduct:offensive", "conduct:hate", *RUDENESS.outputs, *TOXICITY.outputs],
@@ -52,13 +61,7 @@ class HeldOut:
 
     @classmethod
     def read(cls, reader: SignalReader, pools: Sequence[Pool]) -> Self:
-        rows = [
-            (pool.name, example)
-            for pool in pools
-            for example in pool.held_out[
-                : None if pool.name in _OWN_POOLS else _MOST_FROM_OTHER_POOLS
-            ]
-        ]
+        rows = [(pool.name, example) for pool in pools for example in _share_of(pool)]
         signals = reader.read([example.text for _, example in rows], lambda read: read.signals)
         targets = [dict(example.targets) for _, example in rows]
         return cls(reader.wording, [name for name, _ in rows], targets, signals)
@@ -80,6 +83,13 @@ class HeldOut:
         return Ensemble.fit(self.wording, *self.labelled(output), using=using, rising=rising)
 
 
+def _share_of(pool: Pool) -> list[Example]:
+    if pool.name not in _OWN_POOLS:
+        return pool.held_out[:_MOST_FROM_OTHER_POOLS]
+    # The few real crisis posts with people's labels must not be drowned by invented ones.
+    return pool.held_out * (3 if pool.name == "rated" else 1)
+
+
 def text_scores(ensemble: Ensemble, texts: Sequence[Floats]) -> Floats:
     return np.array([ensemble.probability(sentences).max() for sentences in texts])
 
@@ -91,7 +101,7 @@ def stack(encoders: tuple[str, ...], second_look: Plan | None, held_out: HeldOut
     thresholds = {"urgent": float(np.quantile(harmless, 1 - URGENT_FALSE_ALARMS))}
     reasons = {}
     for slug, (output, using) in _REASONS.items():
-        if using is None or held_out.wording.keys() & using:
+        if held_out.wording.keys() & using:
             reasons[slug] = held_out.fit(output, using)
             texts, labels = held_out.labelled(output)
             thresholds[slug] = best_threshold(
