@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mlcore.assessment import Floats, Signal
-from mlcore.encoder.architecture import sigmoid
+from mlcore.evaluation.calibration import sigmoid
 
 # The pull of a fit towards zero, and of a refit towards the weights that it starts from: the
 # inverse variance of a weight's prior, per typical spread of its signal.
@@ -86,7 +86,7 @@ class Ensemble:
         return np.asarray(total, dtype=np.float32)
 
     def probability(self, signals: ArrayLike) -> Floats:
-        return sigmoid(self.log_odds(signals))
+        return sigmoid(self.log_odds(signals).astype(np.float64)).astype(np.float32)
 
     def explain(self, signals: Floats) -> tuple[Signal, ...]:
         """The signals that were stronger than usual and so raised the score, the most first."""
@@ -124,7 +124,6 @@ class Ensemble:
     ) -> Self:
         # scikit-learn shrinks only towards zero, and takes no bounds. Serving never gets here.
         from scipy.optimize import minimize
-        from scipy.special import expit
 
         inputs = np.column_stack([(signals - self._usual) / self.spread, np.ones(len(wanted))])
         before = self.log_odds(signals)
@@ -133,7 +132,7 @@ class Ensemble:
         def cost(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             logits = before + inputs @ change
             loss = weight @ (np.logaddexp(0, logits) - wanted * logits) + pull @ change**2 / 2
-            return loss, inputs.T @ (weight * (expit(logits) - wanted)) + pull * change
+            return loss, inputs.T @ (weight * (sigmoid(logits) - wanted)) + pull * change
 
         limits = [*bounds, (None, None)] if bounds else None
         change = minimize(cost, np.zeros(len(pull)), jac=True, method="L-BFGS-B", bounds=limits).x

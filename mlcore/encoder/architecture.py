@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from mlcore.assessment import Floats
+from mlcore.evaluation.calibration import sigmoid
 
 Formulation = Literal["multi-label", "classification", "regression"]
 
@@ -36,7 +37,7 @@ class Source:
         if self.formulation == "classification":
             odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
             return np.asarray(odds / odds.sum(axis=-1, keepdims=True), dtype=np.float32)
-        return np.asarray(sigmoid(logits), dtype=np.float32)
+        return np.asarray(sigmoid(logits.astype(np.float64)), dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,3 @@ def columns(sources: Sequence[Source]) -> Iterator[tuple[Source, slice]]:
     for source in sources:
         yield source, slice(start, start + len(source.labels))
         start += len(source.labels)
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits.astype(np.float64)), dtype=np.float32)

@@ -20,7 +20,7 @@ from mlcore.text.unclear import unclear_probability
 SHIPPED = Path(__file__).parent / "weights"
 
 PHRASE_PROBABILITY = 0.97
-PHRASE = Signal("phrase", "An unmistakable phrase", float(np.log(0.97 / 0.03).round(2)))
+PHRASE = Signal("phrase", "An unmistakable phrase", 3.5)
 # An admin may set a threshold below the shipped one, so a weaker score still gets its passage.
 LEAST_FOR_PASSAGE = 0.05
 MOST_PASSAGES = 20
@@ -78,7 +78,7 @@ class Starter:
     def _reading(self, sentences: Sentences) -> Reading:
         text, spans, signals = sentences.text, sentences.spans, sentences.signals
         concern = self.ensemble.probability(signals)
-        worst = signals[concern.argmax()]
+        worst = signals[self.ensemble.log_odds(signals).argmax()]
         raised_by = self.ensemble.explain(worst)
         for start, end in find_crisis_phrases(sentences.folded):
             holds = [a < end and start < b for a, b in spans]

@@ -28,6 +28,7 @@ from mlcore.starter.recipe.sources import (
 )
 from mlcore.starter.second_look import Plan
 from mlcore.starter.signals import SignalReader
+from mlcore.version import FLOORED
 
 # The share of harmless invented messages, most of them near misses, that may be urgent.
 URGENT_FALSE_ALARMS = 0.05
@@ -104,15 +105,16 @@ def stack(encoders: tuple[str, ...], second_look: Plan | None, held_out: HeldOut
         if held_out.wording.keys() & using:
             reasons[slug] = held_out.fit(output, using)
             texts, labels = held_out.labelled(output)
-            thresholds[slug] = best_threshold(
-                np.array(labels) >= 0.5, text_scores(reasons[slug], texts)
-            )
+            # Where a child's safety is at stake, recall counts for twice as much as precision.
+            beta = 2 if slug in FLOORED else 1
+            scores = text_scores(reasons[slug], texts)
+            thresholds[slug] = best_threshold(np.array(labels) >= 0.5, scores, beta)
     rounded = {name: round(value, 2) for name, value in thresholds.items()}
     return Manifest(encoders, second_look, rounded | _RULE_THRESHOLDS, ensemble, reasons)
 
 
-def best_threshold(labels: ArrayLike, scores: Floats) -> float:
-    """Where F1 is highest, of the thresholds that a slider can show."""
+def best_threshold(labels: ArrayLike, scores: Floats, beta: float = 1.0) -> float:
+    """Where F-beta is highest, of the thresholds that a slider can show."""
     precision, recall, thresholds = precision_recall_curve(labels, scores.round(2).clip(0.01, 0.99))
-    f1 = (2 * precision * recall / np.maximum(precision + recall, 1e-9))[:-1]
-    return float(thresholds[f1.argmax()])
+    measure = precision * recall / np.maximum(beta**2 * precision + recall, 1e-9)
+    return float(thresholds[measure[:-1].argmax()])
