@@ -1,0 +1,1 @@
+"""The forum paper's augmentation: four operations, two sources of synonyms, and a search."""
