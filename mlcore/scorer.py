@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from mlcore.assessment import DISTURBING, Assessment, Passage, Reading
+from mlcore.classifiers.blend import encoder_of
 from mlcore.classifiers.posts import Posts
 from mlcore.evaluation.metrics import Doubles
 from mlcore.reader import Reader
@@ -36,6 +37,10 @@ class Scorer:
         version = read_version(version_folder)
         root = root_of(version_folder)
         reader = Reader.load(root, version.footing, threads=threads, progress=progress)
+        # Now, so that a fine-tuned encoder that cannot be prepared fails here and not on a post.
+        for encoder in {encoder_of(head.classifier) for head in version.heads.values()}:
+            if encoder:
+                encoder([""])
         return cls(version_folder.name, version, reader)
 
     def assess(self, texts: Sequence[str]) -> list[Assessment]:

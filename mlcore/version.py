@@ -23,6 +23,8 @@ class Provenance:
     """When the newest of them was recorded, in seconds since 1970."""
     provisional: bool
     """Judged by cross-validation alone: it may order the queue, and must never automate."""
+    plan: str = ""
+    """A digest of the pin and the augmentation that it was chosen under."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 versions/NAME/version.json         the format, the starters, calibration, the ensemble's refit
 versions/NAME/report.json          what the gate did, with its figures
-versions/NAME/head-N.safetensors   one for each learned reason
+versions/NAME/HASH.safetensors     the learned reasons' weights; what they share is there once
 starters/FINGERPRINT/              shared by versions, so that they outlive an upgrade
 """
 
@@ -12,15 +12,13 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import safetensors.numpy
-
 from mlcore.assessment import ModelUnavailable
-from mlcore.classifiers import CLASSIFIERS
+from mlcore.classifiers.blend import CLASSIFIERS
+from mlcore.classifiers.shelf import Shelf
 from mlcore.disturbing import Ensemble
 from mlcore.evaluation.calibration import Calibration
 from mlcore.starter.model import fingerprint
@@ -62,10 +60,8 @@ def write_version(folder: Path, version: Version, report: Mapping[str, Any]) -> 
     if folder.exists():
         raise FileExistsError(f"{folder} exists, and a model version is never changed.")
     with _whole_or_nothing(folder) as staging:
-        heads = {
-            slug: _write_head(staging / f"head-{number}.safetensors", head)
-            for number, (slug, head) in enumerate(version.heads.items())
-        }
+        shelf = Shelf(staging, folder.parent)
+        heads = {slug: _write_head(shelf, head) for slug, head in version.heads.items()}
         refit = version.refit and {
             "ensemble": version.refit.ensemble.to_json(),
             "provenance": asdict(version.refit.provenance),
@@ -102,25 +98,19 @@ def read_version(folder: Path) -> Version:
         ) from error
 
 
-def _write_head(path: Path, head: Head) -> dict[str, Any]:
-    content = safetensors.numpy.save(head.classifier.tensors())
-    path.write_bytes(content)
+def _write_head(shelf: Shelf, head: Head) -> dict[str, Any]:
     return {
         "kind": head.kind,
-        "file": path.name,
-        "sha256": sha256(content).hexdigest(),
+        "classifier": head.classifier.save(shelf),
         "calibration": asdict(head.calibration),
         "provenance": asdict(head.provenance),
     }
 
 
 def _read_head(folder: Path, slug: str, entry: Mapping[str, Any]) -> Head:
-    content = (folder / entry["file"]).read_bytes()
-    if sha256(content).hexdigest() != entry["sha256"]:
-        raise ValueError(f"{entry['file']} does not match its checksum")
     return Head(
         entry["kind"],
-        CLASSIFIERS[entry["kind"]].from_tensors(safetensors.numpy.load(content), reason=slug),
+        CLASSIFIERS[entry["kind"]].load(entry["classifier"], Shelf(folder), reason=slug),
         Calibration(**entry["calibration"]),
         Provenance(**entry["provenance"]),
     )

@@ -9,10 +9,14 @@ from itertools import product
 import numpy as np
 
 from mlcore.classifiers.posts import Posts
+from mlcore.learning.contest import hold_contests, validation_groups
 from mlcore.learning.labels import Label, Labels
+from mlcore.learning.lesson import Lesson
+from mlcore.learning.plan import Plan
 from mlcore.reader import open_starter
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.model import SHIPPED
+from mlcore.version import Provenance
 
 
 def _mixed(*parts):
@@ -169,3 +173,14 @@ def labelled(positives, negatives, *, check_every=0):
     check = np.arange(len(texts)) % check_every == 0 if check_every else np.zeros(len(texts), bool)
     labels = [Label(row, row < len(positives), row, check[row]) for row in range(len(texts))]
     return read(texts), Labels.of(labels)
+
+
+def contest_for(slug, posts, labels, choice="auto", **plan):
+    lesson = Lesson(slug, posts, labels, 0, validation_groups([labels], 0))
+    return hold_contests([lesson], Plan({slug: choice}, **plan))[slug]
+
+
+def head_for(slug, posts, labels, choice="auto"):
+    """The challenger that retraining would bring to the gate."""
+    contest = contest_for(slug, posts, labels, choice)
+    return contest.head(contest.winner(), Provenance("", 0.0, provisional=True))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Extractor = Callable[[Sequence[str]], "csr_array"]
+Rereader = Callable[[Sequence[str]], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Posts:
     """By slug, and under `DISTURBING`."""
     _taken_from: "tuple[Posts, Rows] | None" = None
     _features: "dict[Extractor, csr_array]" = field(default_factory=dict, init=False)
+    _reread: dict[Rereader, dict[str, Floats]] = field(default_factory=dict, init=False)
 
     @classmethod
     def from_readings(cls, texts: Sequence[str], readings: Sequence[Reading | Summary]) -> "Posts":
@@ -80,3 +82,11 @@ class Posts:
         if extract not in self._features:
             self._features[extract] = extract(self.texts)
         return self._features[extract]
+
+    def reread(self, read: Rereader) -> Floats:
+        """Like `features`, but for a costly reader: only these texts are read, and each once."""
+        whole = self._taken_from[0] if self._taken_from else self
+        known = whole._reread.setdefault(read, {})
+        if new := [text for text in dict.fromkeys(self.texts) if text not in known]:
+            known.update(zip(new, read(new), strict=True))
+        return np.array([known[text] for text in self.texts])

@@ -13,7 +13,8 @@ import numpy as np
 from mlcore.assessment import Floats
 from mlcore.classifiers.hashing import Hashes, count_buckets, with_unit_rows
 from mlcore.classifiers.posts import Posts
-from mlcore.classifiers.protocol import Tensors
+from mlcore.classifiers.protocol import Setup
+from mlcore.classifiers.shelf import Entry, Shelf
 from mlcore.evaluation.calibration import sigmoid
 from mlcore.evaluation.metrics import Doubles, Flags
 from mlcore.text.folding import fold
@@ -40,7 +41,7 @@ class QuickHead:
 
     @classmethod
     def fit(
-        cls, posts: Posts, positive: Flags, weights: Doubles, *, reason: str, seed: int
+        cls, posts: Posts, positive: Flags, weights: Doubles, *, reason: str, setup: Setup
     ) -> Self:
         mean = posts.embeddings.mean(axis=0)
         flattening = _flattening(posts.embeddings - mean)
@@ -70,14 +71,14 @@ class QuickHead:
         )
         return posts.starter_log_odds(self.reason) + learned + self.bias
 
-    def tensors(self) -> Tensors:
-        ngrams = self.ngrams.astype(np.float16)
-        return {"dense": self.dense, "ngrams": ngrams, "bias": np.array([self.bias])}
+    def save(self, shelf: Shelf) -> Entry:
+        file = shelf.put_tensors({"dense": self.dense, "ngrams": self.ngrams.astype(np.float16)})
+        return {"file": file, "bias": self.bias}
 
     @classmethod
-    def from_tensors(cls, tensors: Tensors, *, reason: str) -> Self:
-        ngrams = tensors["ngrams"].astype(np.float32)
-        return cls(reason, tensors["dense"], ngrams, float(tensors["bias"][0]))
+    def load(cls, entry: Entry, shelf: Shelf, *, reason: str) -> Self:
+        tensors = shelf.get_tensors(entry["file"])
+        return cls(reason, tensors["dense"], tensors["ngrams"].astype(np.float32), entry["bias"])
 
 
 def character_ngrams(texts: Sequence[str]) -> "csr_array":

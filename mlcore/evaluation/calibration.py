@@ -13,7 +13,9 @@ _PRIOR_VARIANCE = 4.0
 
 
 def sigmoid(log_odds: Doubles) -> Doubles:
-    return np.exp(-np.logaddexp(0.0, -log_odds))
+    # NaN stands for a row that a model has no held-out score for, and stays so.
+    with np.errstate(invalid="ignore"):
+        return np.exp(-np.logaddexp(0.0, -log_odds))
 
 
 def logit(probabilities: Doubles) -> Doubles:
@@ -27,8 +29,11 @@ class Calibration:
     slope: float
     intercept: float
 
+    def log_odds(self, log_odds: Doubles) -> Doubles:
+        return self.slope * log_odds + self.intercept
+
     def probability(self, log_odds: Doubles) -> Doubles:
-        return sigmoid(self.slope * log_odds + self.intercept)
+        return sigmoid(self.log_odds(log_odds))
 
     @classmethod
     def fit(cls, log_odds: Doubles, positive: Flags, weights: Doubles) -> Self:

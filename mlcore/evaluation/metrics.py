@@ -55,6 +55,21 @@ def accuracy(labels: ArrayLike, scores: ArrayLike, threshold: float = 0.5) -> fl
     return float(((np.asarray(scores) >= threshold) == np.asarray(labels, dtype=bool)).mean())
 
 
+def weighted_share(flags: Flags, weights: Doubles, groups: Rows) -> Interval | None:
+    """With Wilson's 95% interval, for as many rows as the weights and the copies are worth.
+
+    A bootstrap would give five right out of five no width at all. None if there are no rows.
+    """
+    if not len(flags):
+        return None
+    by_group = np.bincount(np.unique(groups, return_inverse=True)[1], weights=weights)
+    share, worth = np.average(flags, weights=weights), by_group.sum() ** 2 / (by_group**2).sum()
+    pull = 1.96**2 / worth
+    middle, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = np.clip(np.array([middle - reach, middle + reach]) / (1 + pull), 0, 1)
+    return Interval(float(share), float(min(low, share)), float(max(high, share)))
+
+
 def bootstrap(
     metric: Callable[[Flags, Doubles], float],
     labels: ArrayLike,

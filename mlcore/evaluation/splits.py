@@ -1,5 +1,7 @@
 """Cross-validation folds that keep a post's revisions and copies together."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlcore.evaluation.metrics import Flags, Rows
@@ -19,3 +21,12 @@ def assign_folds(positive: Flags, groups: Rows, *, folds: int, seed: int) -> Row
     fold_of_group = np.empty(len(names), dtype=np.intp)
     fold_of_group[dealt] = np.arange(len(names)) % folds
     return fold_of_group[group_of]
+
+
+def choose_validation(kinds: Sequence[Rows], *, seed: int) -> Rows:
+    """A fifth of all groups, with about a fifth of each of these overlapping kinds of group."""
+    names = np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *kinds]))
+    # The last key sorts first, so the rarest kind is dealt out exactly.
+    keys = [~np.isin(names, kind) for kind in sorted(kinds, key=len, reverse=True)]
+    shuffled = np.random.default_rng(seed).permutation(len(names))
+    return names[np.lexsort([shuffled, *keys])[::5]]

@@ -1,7 +1,7 @@
 """What an admin can set about a retraining."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -54,5 +54,5 @@ class Plan:
 
     def digest(self, slug: str) -> str:
         """Changes when the same labels could give the reason another model."""
-        settings = (self.augmentation, self.recipe, self.quick_only, self.bert_model, self.glove)
+        settings = replace(self, pins={}, seconds=float(self.seconds))
         return sha256(repr((self.choice(slug), settings)).encode()).hexdigest()[:16]

@@ -1,10 +1,11 @@
 """What the gate did with each reason, in words for an admin."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
+from mlcore.learning.insight import Insight
 from mlcore.learning.labels import FEWEST, Labels
 
 
@@ -35,6 +36,13 @@ class Finding:
     kind: str = ""
     """The classifier that was judged."""
     figures: dict[str, float] = field(default_factory=dict)
+    insight: Insight | None = None
+    """Only where a reason was trained."""
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        insight = Insight.from_json(stored["insight"]) if stored.get("insight") else None
+        return replace(cls(**stored), result=Result(stored["result"]), insight=insight)
 
 
 @dataclass(frozen=True)
@@ -49,8 +57,7 @@ class Report:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        findings = stored.get("findings", ())
-        return cls([Finding(**each | {"result": Result(each["result"])}) for each in findings])
+        return cls([Finding.from_json(each) for each in stored.get("findings", ())])
 
 
 def what_is_missing(labels: Labels) -> str:

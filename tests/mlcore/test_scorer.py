@@ -7,22 +7,30 @@ from dataclasses import replace
 import pytest
 
 from mlcore.assessment import DISTURBING, ModelUnavailable
-from mlcore.learning.challenger import Lesson
+from mlcore.learning.lesson import Lesson
 from mlcore.scorer import Scorer
 from mlcore.starter.model import SHIPPED, fingerprint
 from mlcore.version import Footing, Provenance, Version
 from mlcore.version_folder import keep_starter, starter_folder, version_folder, write_version
-from tests.community import CRISES, HOROSCOPES, LONELY, ORDINARY, altered_starter, labelled, starter
+from tests.community import (
+    CRISES,
+    HOROSCOPES,
+    LONELY,
+    ORDINARY,
+    altered_starter,
+    head_for,
+    labelled,
+    starter,
+)
 
 
 @pytest.fixture(scope="module")
 def taught():
     provenance = Provenance("", 0.0, provisional=True)
-    lesson = Lesson("horoscopes", *labelled(HOROSCOPES[:20], ORDINARY[:40]))
     verdicts = Lesson(DISTURBING, *labelled(LONELY[:30], ORDINARY[:40]))
     return Version(
         Footing(fingerprint(), fingerprint()),
-        {"horoscopes": lesson.fit_head(provenance)[0]},
+        {"horoscopes": head_for("horoscopes", *labelled(HOROSCOPES[:20], ORDINARY[:40]))},
         verdicts.fit_ensemble(starter().ensemble, provenance)[0],
     )
 
@@ -94,9 +102,10 @@ def test_a_version_is_never_overwritten_nor_left_half_written(save, taught, tmp_
 
 
 def flip_a_bit(folder):
-    content = bytearray((folder / "head-0.safetensors").read_bytes())
+    [head] = folder.glob("*.safetensors")
+    content = bytearray(head.read_bytes())
     content[-1] ^= 1
-    (folder / "head-0.safetensors").write_bytes(content)
+    head.write_bytes(content)
 
 
 def from_the_future(folder):

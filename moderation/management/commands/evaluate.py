@@ -9,18 +9,27 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
-from mlcore.classifiers import CLASSIFIERS
-from mlcore.classifiers.posts import Posts, Summary
+from mlcore.augment.recipe import SYNONYMS, Recipe
+from mlcore.classifiers.blend import Blend
+from mlcore.classifiers.posts import Posts
 from mlcore.evaluation.metrics import Doubles, Flags
-from mlcore.learning.experiment import learn_new_reason, measure, require_both, without_starter
+from mlcore.learning.experiment import (
+    NEW_REASON,
+    learn_new_reason,
+    measure,
+    read_posts,
+    require_both,
+    without_starter,
+)
+from mlcore.learning.plan import CHOICES, Plan
 from mlcore.reader import Reader, open_starter
 from mlcore.rows import BadFile, parse_label, read_rows
 from mlcore.scorer import Scorer
 from mlcore.starter.model import SHIPPED
-from moderation.actions.readings import BATCH
 from moderation.actions.versions import folder_of
 from moderation.hashes import duplicate_key
 from moderation.management.base import HeedCommand
@@ -42,12 +51,39 @@ class Command(HeedCommand):
         parser.add_argument("--test", required=True, metavar="FILE")
         parser.add_argument(
             "--model",
-            choices=["auto", *CLASSIFIERS],
+            choices=list(CHOICES),
             default="auto",
             help="auto chooses as retraining does",
         )
+        augmentation = parser.add_mutually_exclusive_group()
+        augmentation.add_argument(
+            "--no-augment", action="store_true", help="train on the rows as given"
+        )
+        augmentation.add_argument(
+            "--augment",
+            nargs=2,
+            metavar=("ALPHA", "N"),
+            help="N copies from each of the four operations, changing the share ALPHA of the words",
+        )
+        augmentation.add_argument(
+            "--search-augment", action="store_true", help="search for each operation's ALPHA and N"
+        )
+        parser.add_argument("--synonyms", choices=list(SYNONYMS), default="wordnet")
         parser.add_argument(
-            "--no-augment", action="store_true", help="train on the rows as given (the default)"
+            "--bert-model",
+            default=settings.BERT_MODEL,
+            metavar="NAME",
+            help="fine-tune this BERT-family model or folder, with the forum paper's settings",
+        )
+        parser.add_argument(
+            "--glove",
+            type=Path,
+            default=settings.GLOVE_FILE,
+            metavar="FILE",
+            help="word vectors for lstm",
+        )
+        parser.add_argument(
+            "--seconds", type=int, default=Plan.seconds, metavar="N", help="the time budget"
         )
         parser.add_argument("--seed", type=int, default=0, metavar="N")
         parser.add_argument(
@@ -59,6 +95,7 @@ class Command(HeedCommand):
     ) -> None:
         if seed < 0:
             raise CommandError("--seed must be 0 or more.")
+        plan = _plan(model, options)
         inputs = [Path(options[name]).resolve() for name in ("train", "test")]
         if predictions and predictions.resolve() in inputs:
             raise CommandError("--predictions names an input file, which it would overwrite.")
@@ -71,12 +108,19 @@ class Command(HeedCommand):
         except ValueError as error:
             raise CommandError(f"{options['train']}: {error}") from error
 
-        posts = without_starter(texts) if model == "lr" else self._posts(texts)
+        with_quick_head = model in ("auto", "quick", "blend")
+        posts = self._posts(texts) if with_quick_head else without_starter(texts)
         self.say(f"Training on {len(train_rows):,} rows")
-        kinds = list(CLASSIFIERS) if model == "auto" else [model]
-        head = learn_new_reason(
-            posts.take(train_rows), train.positive, groups[train_rows], kinds=kinds, seed=seed
+        head, contest = learn_new_reason(
+            posts.take(train_rows),
+            train.positive,
+            groups[train_rows],
+            plan=plan,
+            seed=seed,
+            detail=self.say,
         )
+        for kind, held_out in contest.held_out.items():
+            self.say(f"Validation AUC of {kind}: {contest.lesson.auc(held_out):.3f}")
         scores = head.probability(posts.take(test_rows))
         if predictions:
             _write(predictions, test.ids, scores)
@@ -86,6 +130,8 @@ class Command(HeedCommand):
             self.say(f"Left out of the figures as copies of training rows: {copies:,}")
         positive = test.positive[unseen]
         self.stdout.write(f"Model: {head.kind}")
+        if isinstance(blend := head.classifier, Blend):
+            self.stdout.write(f"Made of: {', '.join(part.kind for part in blend.parts)}")
         self.stdout.write(f"Trained on: {_counted(train.positive)}")
         self.stdout.write(f"Tested on: {_counted(positive)}")
         if positive.all() or not positive.any():
@@ -101,12 +147,7 @@ class Command(HeedCommand):
     def _posts(self, texts: list[str]) -> Posts:
         reader = self._reader()
         self.say(f"Reading {len(texts):,} texts")
-        readings = [
-            Summary.of(reading)
-            for start in range(0, len(texts), BATCH)
-            for reading in reader.read(texts[start : start + BATCH])
-        ]
-        return Posts.from_readings(texts, readings)
+        return read_posts(reader.read, texts)
 
     def _reader(self) -> Reader:
         """The active version's starter, or the shipped one where nothing is installed yet."""
@@ -115,6 +156,26 @@ class Command(HeedCommand):
             return Scorer.load(folder_of(active), progress=self.say).reader
         shipped = open_starter(SHIPPED, progress=self.say)
         return Reader(shipped, shipped)
+
+
+def _plan(model: str, options: dict[str, Any]) -> Plan:
+    if options["seconds"] < 0:
+        raise CommandError("--seconds must be 0 or more.")
+    modes = {"no_augment": "off", "augment": "fixed", "search_augment": "search"}
+    mode = next((mode for option, mode in modes.items() if options[option]), "auto")
+    alpha, n = options["augment"] or (0, 0)
+    try:
+        recipe = Recipe.of_all(float(alpha), int(n), options["synonyms"])
+    except ValueError as error:
+        raise CommandError(f"--augment takes a share and a count, such as 0.1 4: {error}") from None
+    return Plan(
+        {NEW_REASON: model},
+        mode,
+        recipe,
+        options["seconds"],
+        bert_model=options["bert_model"],
+        glove=options["glove"],
+    )
 
 
 def _read(path: str) -> Labelled:

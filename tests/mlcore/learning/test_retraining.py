@@ -5,8 +5,8 @@ import pytest
 
 from mlcore.assessment import DISTURBING
 from mlcore.evaluation.metrics import auc
-from mlcore.learning.challenger import Lesson
 from mlcore.learning.labels import Label, Labels
+from mlcore.learning.lesson import Lesson
 from mlcore.learning.report import Report, Result
 from mlcore.learning.retraining import Retraining
 from mlcore.version import Footing, Provenance, Version
@@ -16,6 +16,7 @@ from tests.community import (
     LONELY,
     ORDINARY,
     OTHER_HOROSCOPES,
+    head_for,
     labelled,
     read,
     starter,
@@ -116,16 +117,16 @@ def test_copies_and_earlier_accepts_do_not_count_as_enough():
 
 def test_the_costlier_classifier_is_chosen_only_where_it_clearly_wins():
     posts, labels = labelled(HOROSCOPES[:30], ORDINARY[:60])
-    assert Lesson("horoscopes", posts, labels).fit_head(ANY)[0].kind == "quick"
+    assert head_for("horoscopes", posts, labels).kind == "quick"
     # A starter that is wildly sure of the wrong things holds a quick head back, and lr not at all.
     wild = np.random.default_rng(0).choice([0.0, 1.0], len(posts))
     misled = replace(posts, starter_scores=posts.starter_scores | {"horoscopes": wild})
-    assert Lesson("horoscopes", misled, labels).fit_head(ANY)[0].kind == "lr"
+    assert head_for("horoscopes", misled, labels).kind == "lr"
 
 
 def test_probabilities_follow_the_true_rate_and_not_the_balanced_training():
     posts, labels = labelled(ORDINARY[:25], ORDINARY[25:250])
-    head, _ = Lesson("anything", posts, shuffled(labels)).fit_head(ANY)
+    head = head_for("anything", posts, shuffled(labels))
     assert head.probability(read(ORDINARY[250:])).mean() == pytest.approx(0.1, abs=0.06)
 
 
@@ -136,7 +137,7 @@ def test_even_a_model_taught_that_crises_are_fine_cannot_lower_one(slug):
     if slug == DISTURBING:
         version = replace(BARE, refit=lesson.fit_ensemble(starter().ensemble, ANY)[0])
     else:
-        version = replace(BARE, heads={slug: lesson.fit_head(ANY)[0]})
+        version = replace(BARE, heads={slug: head_for(slug, posts, labels)})
     crises = read(CRISES)
     assert version.learned(slug).probability(crises).mean() < crises.starter_scores[slug].mean()
     assert (version.score(crises, slug) >= crises.starter_scores[slug]).all()
