@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
-from moderation.models import Case, Item, Lane, Review, Role, User
+from moderation.models import Case, Item, Lane, Reason, Review, Role, User
 
 Visitor = AbstractBaseUser | AnonymousUser
 
@@ -27,6 +27,13 @@ def visible_items(visitor: Visitor) -> QuerySet[Item]:
 def visible_cases(visitor: Visitor) -> QuerySet[Case]:
     require(visitor, Role.RESPONDER)
     return Case.objects.all()
+
+
+def require_reading(visitor: Visitor, reason: Reason) -> User:
+    """To read the posts that are labelled with a reason. Being an admin gives no such right."""
+    if reason.concern == Reason.Concern.SAFETY:
+        return require(visitor, Role.RESPONDER)
+    return require(visitor, Role.MODERATOR, Role.RESPONDER)
 
 
 def require_lane(visitor: Visitor, lane: str) -> User:

@@ -19,6 +19,10 @@ DATA_DIR = Path(env.str("HEED_DATA_DIR", "") or user_data_dir("heed")).expanduse
 SECRET_KEY = open_data_folder(DATA_DIR)
 DEBUG = False
 
+BERT_MODEL: str | None = env.str("HEED_BERT_MODEL", "") or None
+_glove: str = env.str("HEED_GLOVE_FILE", "")
+GLOVE_FILE = Path(_glove).expanduser() if _glove else None
+
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 PUBLIC_URL: str = env.str("HEED_PUBLIC_URL", "").rstrip("/")
 if PUBLIC_URL:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
 
 from moderation.actions.decisions import decide
 from moderation.models import Decision, Order, Outcome, Reason, User, Verdict
@@ -21,6 +23,15 @@ def showing_refusal(form: forms.Form) -> Iterator[None]:
         yield
     except Refused as refusal:
         form.add_error(refusal.code if refusal.code in form.fields else None, refusal.message)
+
+
+@contextmanager
+def telling_refusal(request: HttpRequest) -> Iterator[None]:
+    """Put an action's refusal at the top of the next page."""
+    try:
+        yield
+    except Refused as refusal:
+        messages.error(request, refusal.message)
 
 
 class DecisionForm(forms.Form):

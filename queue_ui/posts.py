@@ -35,11 +35,6 @@ class ShownPost:
     hints_at_crisis: bool
 
     @property
-    def link(self) -> str:
-        link = self.item.link
-        return link if link.lower().startswith(("http://", "https://")) else ""
-
-    @property
     def excerpts(self) -> list[Piece]:
         """The highlights to offer as links, so that one deep in an essay is not missed."""
         marked = [piece for piece in self.pieces if piece.reasons and piece.text.strip()]

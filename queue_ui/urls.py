@@ -1,6 +1,6 @@
 from django.urls import path
 
-from queue_ui.views import keys, live, models, queue, reasons, setup, urgent
+from queue_ui.views import keys, live, models, queue, reason_model, reasons, setup, urgent
 
 urlpatterns = [
     path("", queue.queue, name="queue"),
@@ -18,7 +18,14 @@ urlpatterns = [
     path("reasons/<int:reason_id>/", reasons.edit, name="edit_reason"),
     path("models/", models.models, name="models"),
     path("models/retrain/", models.retrain, name="retrain"),
-    path("models/status/", models.status, name="training_status"),
+    path("models/runs/", models.history, name="training_history"),
+    path("models/runs/<int:run_id>/status/", models.status, name="training_status"),
+    path("models/runs/<int:run_id>/cancel/", models.cancel, name="cancel_training"),
+    path("models/augmentation/", models.augmentation, name="augmentation"),
+    path("models/reasons/<int:reason_id>/", reason_model.reason_model, name="reason_model"),
+    path("models/reasons/<int:reason_id>/pin/", reason_model.pin, name="pin_reason"),
+    path("models/reasons/<int:reason_id>/disputes/", reason_model.disputes, name="disputes"),
+    path("models/reasons/<int:reason_id>/fix/", reason_model.fix, name="fix_label"),
     path("models/schedule/", models.schedule, name="training_schedule"),
     path("models/<slug:name>/activate/", models.activate, name="activate_version"),
     path("keys/", keys.keys, name="keys"),

@@ -14,6 +14,7 @@ from mlcore.starter.model import SHIPPED, fingerprint
 from mlcore.version import Footing, Version
 from mlcore.version_folder import keep_starter
 from moderation.actions.audit import audit
+from moderation.actions.findings import learned_after
 from moderation.actions.readings import read_revisions
 from moderation.actions.training import learn
 from moderation.actions.versions import (
@@ -25,6 +26,7 @@ from moderation.actions.versions import (
 )
 from moderation.models import CachedReading, ModelVersion
 from moderation.queries.labels import current_labels
+from moderation.queries.learning import training_plan
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ def add_starter(folder: Path, progress: Progress) -> Addition:
 
     reader = Reader(*(open_starter(each, progress=progress) for each in (folder, SHIPPED)))
     labels = current_labels()
-    version, report, posts = learn(Version(footing), reader, labels, progress)
+    version, report, posts = learn(Version(footing), reader, labels, training_plan(), progress)
+    learned = learned_after(report, {})
     try:
         active = Scorer.load(folder_of(parent), progress=progress)
     except ModelUnavailable as error:
@@ -65,7 +68,7 @@ def add_starter(folder: Path, progress: Progress) -> Addition:
     is_shipped = footing.starter == footing.floor
     origin = ModelVersion.Origin.SHIPPED if is_shipped else ModelVersion.Origin.ADDED
     with transaction.atomic():
-        row = add_version(version, report, origin, parent=parent)
+        row = add_version(version, report, origin, parent=parent, learned=learned)
         audit("model.added", row, actor=None, after={"starter": footing.key, "proven": proven})
         if proven:
             promote(row, actor=None)

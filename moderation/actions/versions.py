@@ -1,7 +1,9 @@
 """Adds model versions, and changes which one serves."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -46,7 +48,12 @@ def ensure_active_version() -> ModelVersion:
 
 
 def add_version(
-    version: Version, report: Report, origin: ModelVersion.Origin, *, parent: ModelVersion | None
+    version: Version,
+    report: Report,
+    origin: ModelVersion.Origin,
+    *,
+    parent: ModelVersion | None,
+    learned: Mapping[str, Any] | None = None,
 ) -> ModelVersion:
     """Saves it without activating it. Call it in a transaction."""
     lock_install()
@@ -56,6 +63,7 @@ def add_version(
         starter=version.footing.key,
         parent=parent,
         report=report.to_json(),
+        learned=learned or {},
     )
     # A process that died between writing a folder and committing its row leaves that folder.
     shutil.rmtree(folder_of(row), ignore_errors=True)

@@ -227,6 +227,7 @@ class Migration(migrations.Migration):
                         max_length=7,
                     ),
                 ),
+                ("pin", models.CharField(default="auto", max_length=10)),
                 ("position", models.PositiveIntegerField()),
                 ("is_built_in", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -298,6 +299,7 @@ class Migration(migrations.Migration):
                             ("escalated", "Escalated by a moderator"),
                             ("rejected", "Rejected for a safety reason"),
                             ("reported", "Reported by a reader"),
+                            ("corrected", "Found on a second look"),
                         ],
                         max_length=9,
                     ),
@@ -488,6 +490,13 @@ class Migration(migrations.Migration):
                         blank=True, default=dict, help_text="What the gate did, and why."
                     ),
                 ),
+                (
+                    "learned",
+                    models.JSONField(
+                        default=dict,
+                        help_text="By slug, the finding on the model that it serves, new or inherited.",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "parent",
@@ -559,6 +568,85 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="moderation.policy",
             ),
+        ),
+        migrations.CreateModel(
+            name="LabelFix",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("was_positive", models.BooleanField()),
+                ("positive", models.BooleanField()),
+                (
+                    "fixed_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="label_fixes",
+                        to="moderation.revision",
+                    ),
+                ),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.reason",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Dispute",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("positive", models.BooleanField(help_text="The person's label.")),
+                ("probability", models.FloatField()),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="moderation.revision",
+                    ),
+                ),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="moderation.reason",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="decision",
@@ -723,6 +811,7 @@ class Migration(migrations.Migration):
                             ("promoted", "A new version serves"),
                             ("unchanged", "The model is unchanged"),
                             ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
                         ],
                         default="waiting",
                         max_length=10,
@@ -735,6 +824,7 @@ class Migration(migrations.Migration):
                             ("command", "The command line"),
                             ("button", "The Retrain button"),
                             ("schedule", "The schedule"),
+                            ("decisions", "New decisions"),
                         ],
                         max_length=10,
                     ),
@@ -746,6 +836,10 @@ class Migration(migrations.Migration):
                 (
                     "message",
                     models.TextField(blank=True, help_text="The step under way, then the outcome."),
+                ),
+                (
+                    "tallies",
+                    models.JSONField(help_text="By slug, the labels that it found.", null=True),
                 ),
                 (
                     "labels_digest",
@@ -779,6 +873,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LatestAttempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.CharField(max_length=80, unique=True)),
+                ("finding", models.JSONField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="moderation.trainingrun",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrainingSchedule",
             fields=[
                 (
@@ -801,6 +916,34 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("last_due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "sooner_after",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "No quick updates"),
+                            (20, "After 20 decisions"),
+                            (100, "After 100 decisions"),
+                            (500, "After 500 decisions"),
+                        ],
+                        default=20,
+                    ),
+                ),
+                (
+                    "budget_minutes",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (2, "2 minutes"),
+                            (10, "10 minutes"),
+                            (30, "30 minutes"),
+                            (60, "1 hour"),
+                            (240, "4 hours"),
+                        ],
+                        default=10,
+                    ),
+                ),
+                ("augmentation", models.CharField(default="auto", max_length=10)),
+                ("augmentation_steps", models.JSONField(default=list)),
+                ("synonyms", models.CharField(default="wordnet", max_length=10)),
             ],
             options={
                 "constraints": [

@@ -1,7 +1,14 @@
 from moderation.models.cases import Case, CaseNote, Outcome
 from moderation.models.install import AuditEntry, Install
 from moderation.models.items import Content, Item, Publication, Revision, Scoring, Split
-from moderation.models.learning import CachedReading, ModelVersion, TrainingRun, TrainingSchedule
+from moderation.models.labels import Dispute, LabelFix
+from moderation.models.learning import (
+    CachedReading,
+    LatestAttempt,
+    ModelVersion,
+    TrainingRun,
+    TrainingSchedule,
+)
 from moderation.models.people import Role, User
 from moderation.models.policy import Policy, Reason
 from moderation.models.reviews import Decision, Lane, Order, Review, Verdict
@@ -17,9 +24,12 @@ __all__ = [
     "CaseNote",
     "Content",
     "Decision",
+    "Dispute",
     "Install",
     "Item",
+    "LabelFix",
     "Lane",
+    "LatestAttempt",
     "ModelVersion",
     "Order",
     "Outcome",

@@ -19,6 +19,7 @@ class Case(models.Model):
         ESCALATED = "escalated", "Escalated by a moderator"
         REJECTED = "rejected", "Rejected for a safety reason"
         REPORTED = "reported", "Reported by a reader"
+        CORRECTED = "corrected", "Found on a second look"
 
     item = models.ForeignKey("Item", models.CASCADE, related_name="cases")
     # What raised it, whatever the author has written since. The outcome labels this revision.

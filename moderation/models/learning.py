@@ -24,6 +24,10 @@ class ModelVersion(models.Model):
     )
     active = models.BooleanField(default=False)
     report = models.JSONField(default=dict, blank=True, help_text="What the gate did, and why.")
+    learned = models.JSONField(
+        default=dict,
+        help_text="By slug, the finding on the model that it serves, new or inherited.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -46,11 +50,13 @@ class TrainingRun(models.Model):
         PROMOTED = "promoted", "A new version serves"
         UNCHANGED = "unchanged", "The model is unchanged"
         FAILED = "failed", "Failed"
+        CANCELLED = "cancelled", "Cancelled"
 
     class Trigger(models.TextChoices):
         COMMAND = "command", "The command line"
         BUTTON = "button", "The Retrain button"
         SCHEDULE = "schedule", "The schedule"
+        DECISIONS = "decisions", "New decisions"
 
     OPEN = (State.WAITING, State.RUNNING)
 
@@ -64,6 +70,7 @@ class TrainingRun(models.Model):
     finished_at = models.DateTimeField(null=True, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
     message = models.TextField(blank=True, help_text="The step under way, then the outcome.")
+    tallies = models.JSONField(null=True, help_text="By slug, the labels that it found.")
     labels_digest = models.CharField(
         max_length=64, blank=True, help_text="Tells the schedule whether anything has changed."
     )
@@ -85,9 +92,31 @@ class TrainingRun(models.Model):
     def __str__(self) -> str:
         return f"Training run {self.pk}"
 
+    @property
+    def is_quick(self) -> bool:
+        """It trains quick heads only."""
+        return self.trigger == self.Trigger.DECISIONS
+
+    @property
+    def seconds(self) -> int:
+        """How long it took, or has taken so far."""
+        now = timezone.now()
+        return int(((self.finished_at or now) - (self.started_at or now)).total_seconds())
+
+
+class LatestAttempt(models.Model):
+    """The last model that was trained for a reason, whether or not it passed the gate."""
+
+    slug = models.CharField(max_length=80, unique=True)
+    run = models.ForeignKey(TrainingRun, on_delete=models.CASCADE, related_name="+")
+    finding = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.slug
+
 
 class TrainingSchedule(models.Model):
-    """The install's one schedule."""
+    """The install's one schedule, with the settings that hold for every run."""
 
     class Every(models.IntegerChoices):
         NEVER = 0, "Only when asked"
@@ -96,9 +125,28 @@ class TrainingSchedule(models.Model):
         DAY = 24, "Every day"
         WEEK = 168, "Every week"
 
+    class Sooner(models.IntegerChoices):
+        NEVER = 0, "No quick updates"
+        FEW = 20, "After 20 decisions"
+        SOME = 100, "After 100 decisions"
+        MANY = 500, "After 500 decisions"
+
+    class Budget(models.IntegerChoices):
+        TWO_MINUTES = 2, "2 minutes"
+        TEN_MINUTES = 10, "10 minutes"
+        HALF_AN_HOUR = 30, "30 minutes"
+        HOUR = 60, "1 hour"
+        FOUR_HOURS = 240, "4 hours"
+
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     every_hours = models.PositiveSmallIntegerField(choices=Every, default=Every.SIX_HOURS)
     last_due_at = models.DateTimeField(default=timezone.now)
+    sooner_after = models.PositiveSmallIntegerField(choices=Sooner, default=Sooner.FEW)
+    budget_minutes = models.PositiveSmallIntegerField(choices=Budget, default=Budget.TEN_MINUTES)
+    # See `mlcore.learning.plan.Plan` and `mlcore.augment.recipe.Recipe`.
+    augmentation = models.CharField(max_length=10, default="auto")
+    augmentation_steps = models.JSONField(default=list)
+    synonyms = models.CharField(max_length=10, default="wordnet")
 
     class Meta:
         constraints = (models.CheckConstraint(condition=Q(id=1), name="one_training_schedule"),)

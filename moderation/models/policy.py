@@ -14,6 +14,8 @@ class Reason(models.Model):
     name = models.CharField(max_length=80)
     guidance = models.TextField(blank=True)
     concern = models.CharField(max_length=7, choices=Concern, default=Concern.READERS)
+    # The kind of model that an admin chose for it: one of `mlcore.learning.plan.CHOICES`.
+    pin = models.CharField(max_length=10, default="auto")
     position = models.PositiveIntegerField()
     is_built_in = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

@@ -1,18 +1,28 @@
 """The one query that turns people's decisions into labels."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from mlcore.assessment import DISTURBING
 from mlcore.learning.labels import Label, Labels
 from mlcore.version import FLOORED
-from moderation.models import Case, Decision, Outcome, Policy, Reason, Revision, Split, Verdict
+from moderation.models import (
+    Case,
+    Decision,
+    LabelFix,
+    Outcome,
+    Policy,
+    Reason,
+    Revision,
+    Split,
+    Verdict,
+)
 from moderation.queries.policy import current_policy, reasons_in_force
 
 NEWEST = 50_000
@@ -30,6 +40,7 @@ class LabelSet:
     by_slug: dict[str, Labels]
     """For each reason in force, in order, then `DISTURBING`."""
     safety_thresholds: dict[str, float]
+    thresholds: dict[str, float]
 
     @property
     def digest(self) -> str:
@@ -58,17 +69,19 @@ class _Says(NamedTuple):
     trust: float = 1.0
 
 
-def current_labels() -> LabelSet:
-    """Positive, negative or (by its absence) unknown, for each revision and reason."""
+def current_labels(among: Collection[int] | None = None) -> LabelSet:
+    """Positive, negative or (by its absence) unknown, for each revision and reason.
+
+    `among` narrows it to those revisions, for a page. It then knows of no copies outside them.
+    """
     policy = current_policy()
     reasons = list(reasons_in_force().filter(slug__in=policy.thresholds))
     slugs = [reason.slug for reason in reasons]
     safety = {reason.slug for reason in reasons if reason.concern == Reason.Concern.SAFETY}
-    rows = _labelled_revisions()
-    oldest = rows[0].id if rows else 0
+    rows = _labelled_revisions(among)
+    theirs = Q(revision__gte=rows[0].id if rows else 0) if among is None else Q(revision__in=among)
     in_force = dict(Policy.objects.values_list("id", "thresholds"))
-    given = _reasons_given(oldest)
-    outcomes = _outcomes(oldest)
+    given, outcomes, fixed = _reasons_given(theirs), _outcomes(theirs), _fixed(theirs)
     groups: dict[str, int] = {}
     groups_by_likeness = defaultdict(set)
     for row in rows:
@@ -79,7 +92,7 @@ def current_labels() -> LabelSet:
         said: dict[str, _Says] = {}
         if row.decision and row.policy and row.origin != Decision.Origin.AUTOMATIC:
             said.update(_from_decision(row, given[row.decision], in_force[row.policy], slugs))
-        said = _with_safety(said, row, outcomes.get(row.id), safety)
+        said = _with_safety(said | fixed.get(row.id, {}), row, outcomes.get(row.id), safety)
         group = groups.setdefault(row.group, len(groups))
         # An edit can make a post the copy of one in another fold or split, and so a known answer.
         alone = len(groups_by_likeness[row.likeness]) == 1
@@ -97,7 +110,14 @@ def current_labels() -> LabelSet:
         [row.id for row in rows],
         {slug: Labels.of(its_labels) for slug, its_labels in labels.items()},
         guarded | {DISTURBING: policy.urgent_threshold},
+        policy.thresholds,
     )
+
+
+def standing_fixes() -> QuerySet[LabelFix]:
+    """Oldest first. A fix falls with the decision that it was about."""
+    stands = Q(decision=F("revision__decision")) | Q(decision=None, revision__decision=None)
+    return LabelFix.objects.filter(stands).order_by("id")
 
 
 def _from_decision(
@@ -136,14 +156,16 @@ def _with_safety(
     return said
 
 
-def _labelled_revisions() -> list[_Row]:
+def _labelled_revisions(among: Collection[int] | None) -> list[_Row]:
     """Only `Revision.decision` is read, so a superseded decision teaches nothing."""
     by_people = Q(decision__isnull=False) & ~Q(decision__origin=Decision.Origin.AUTOMATIC)
-    judged = Exists(Case.objects.filter(revision=OuterRef("pk"), closed_at__isnull=False))
+    closed = Case.objects.filter(closed_at__isnull=False)
+    judged = Q(Exists(closed.filter(revision=OuterRef("pk"))))
+    # Naming the candidates spares a walk through a million posts that nobody has decided.
+    candidates = Decision.objects.values("revision").union(closed.values("revision"), all=True)
     newest = (
-        Revision.objects.filter(
-            by_people | Q(judged), item__is_example=False, content__isnull=False
-        )
+        Revision.objects.filter(Q(pk__in=candidates if among is None else among))
+        .filter(by_people | judged, item__is_example=False, content__isnull=False)
         .order_by("-id")
         .values_list(
             "id",
@@ -162,17 +184,27 @@ def _labelled_revisions() -> list[_Row]:
     return [_Row._make(values) for values in newest[:NEWEST]][::-1]
 
 
-def _reasons_given(oldest: int) -> defaultdict[int, set[str]]:
+def _reasons_given(theirs: Q) -> defaultdict[int, set[str]]:
     given = defaultdict(set)
-    pairs = Decision.objects.filter(revision__gte=oldest, reasons__isnull=False)
+    pairs = Decision.objects.filter(theirs, reasons__isnull=False)
     for decision, slug in pairs.values_list("id", "reasons__slug"):
         given[decision].add(slug)
     return given
 
 
-def _outcomes(oldest: int) -> dict[int, _Says | None]:
+def _fixed(theirs: Q) -> dict[int, dict[str, _Says]]:
+    fixed: dict[int, dict[str, _Says]] = defaultdict(dict)
+    changes = standing_fixes().filter(theirs).exclude(positive=F("was_positive"))
+    for revision, slug, positive, at in changes.values_list(
+        "revision", "reason__slug", "positive", "fixed_at"
+    ):
+        fixed[revision][slug] = _Says(positive, at)
+    return fixed
+
+
+def _outcomes(theirs: Q) -> dict[int, _Says | None]:
     """By revision, what its latest case found: None while that is open."""
-    cases = Case.objects.filter(revision__gte=oldest).order_by("id")
+    cases = Case.objects.filter(theirs).order_by("id")
     return {
         revision: _Says(outcome != Outcome.NO_CONCERN, closed_at) if closed_at else None
         for revision, outcome, closed_at in cases.values_list("revision", "outcome", "closed_at")

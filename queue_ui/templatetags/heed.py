@@ -35,6 +35,11 @@ def percent(threshold: float) -> str:
 
 
 @register.filter
+def is_web_address(link: str) -> bool:
+    return link.lower().startswith(("http://", "https://"))
+
+
+@register.filter
 def is_past(moment: datetime) -> bool:
     return moment < timezone.now()
 

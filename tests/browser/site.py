@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.processes import PASSWORD, Heed
@@ -9,6 +10,9 @@ from tests.processes import PASSWORD, Heed
 STAFF = "staff@example.org"
 CRISIS = "I want to kill myself. I have written a suicide note and I am going to end my life."
 INSULT = "shut up you stupid fucking idiot, you are a pathetic loser"
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+NARROWEST = {"width": 320, "height": 640}
+SCREENS = {"light": {}, "dark": {"color_scheme": "dark"}, "phone": {"viewport": NARROWEST}}
 
 
 class Site:
@@ -60,6 +64,16 @@ class Site:
 
     def statuses(self, external_ids):
         return [self.server.item(each, key=self.key)["status"] for each in external_ids]
+
+
+def spills_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def check(page):
+    results = Axe().run(page, options=WCAG)
+    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    assert not spills_sideways(page), page.url
 
 
 def enter_password(page, email=STAFF):

@@ -1,29 +1,21 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.site import CRISIS, INSULT, press, shown
+from tests.browser.site import (
+    CRISIS,
+    INSULT,
+    NARROWEST,
+    SCREENS,
+    check,
+    press,
+    shown,
+    spills_sideways,
+)
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
-NARROWEST = {"width": 320, "height": 640}
 PAGES = ["/reasons/", "/reasons/add/", "/keys/", "/models/", "/accounts/password/"]
 
 
-def spills_sideways(page):
-    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
-
-
-def check(page):
-    results = Axe().run(page, options=WCAG)
-    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
-    assert not spills_sideways(page), page.url
-
-
-@pytest.mark.parametrize(
-    "screen",
-    [{}, {"color_scheme": "dark"}, {"viewport": NARROWEST}],
-    ids=["light", "dark", "phone"],
-)
+@pytest.mark.parametrize("screen", SCREENS.values(), ids=SCREENS)
 def test_every_page_meets_wcag_and_fits_the_screen(site, screen):
     check(site.open("/accounts/login/", **screen))
     page = site.sign_in(**screen)

@@ -9,6 +9,8 @@ LESSONS = 20
 
 
 def test_heed_learns_a_new_reason_from_a_moderators_keys(site, page):
+    # On a slow machine a quick update would learn the reason before the button is pressed.
+    site.heed.sql("UPDATE moderation_trainingschedule SET sooner_after = 0")
     first = site.send(INSULT, ORDINARY[0])
     assert shown(page) == INSULT
     expect(page.locator("#reading")).to_contain_text("Offensive")

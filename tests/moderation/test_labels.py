@@ -113,6 +113,6 @@ def test_only_the_newest_labels_are_taken_in_a_fixed_number_of_queries(
 ):
     monkeypatch.setattr(query, "NEWEST", 3)
     ids = [decided(sole_staff, f"Post {n}", Verdict.REJECT, "spam").pk for n in range(5)]
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         found = current_labels()
     assert (found.revision_ids, found.by_slug["spam"].positives) == (ids[2:], 3)

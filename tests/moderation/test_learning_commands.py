@@ -51,7 +51,7 @@ def test_train_list_and_roll_back_without_a_server(heed, decisions):
 
     assert heed.run("models", "activate", "v1").stdout == "v1 now serves.\n"
     assert score(heed, HOROSCOPES[40])["reasons"]["horoscopes"] is None
-    (heed.data / "models/versions/v2/head-0.safetensors").write_bytes(b"")
+    next((heed.data / "models/versions/v2").glob("*.safetensors")).write_bytes(b"")
     for name, cause in (("v2", "damaged"), ("v9", "no model version 'v9'")):
         refused = heed.run("models", "activate", name, check=False)
         assert (refused.returncode, cause in refused.stderr) == (1, True)
@@ -126,3 +126,15 @@ def test_evaluate_names_what_is_wrong_with_a_file(heed, tmp_path, content, cause
     result = heed.run("evaluate", "--train", path, "--test", path, check=False)
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Finds the child process through /proc")
+def test_a_cancelled_run_ends_its_process_and_the_command_says_so(heed, decisions):
+    command, log = heed.start("train")
+    wait_for(lambda: "Starting" in log.read_text(), "the run to start")
+    child = int(Path(f"/proc/{command.pid}/task/{command.pid}/children").read_text())
+    heed.sql("UPDATE moderation_trainingrun SET state = 'cancelled', message = 'Cancelled.'")
+    assert (command.wait(), "Cancelled." in log.read_text()) == (1, True)
+    status = Path(f"/proc/{child}/status")
+    wait_for(lambda: not status.exists() or "zombie" in status.read_text(), "the process to end")
+    assert heed.sql("SELECT name FROM moderation_modelversion WHERE name != 'v1'") == []

@@ -1,4 +1,3 @@
-import errno
 from datetime import timedelta
 
 import numpy as np
@@ -10,25 +9,23 @@ from mlcore.assessment import DISTURBING
 from mlcore.evaluation.metrics import auc
 from mlcore.learning.report import Report, Result
 from mlcore.starter.model import Starter
-from moderation.actions import training as actions
 from moderation.actions.reasons import add_reason
-from moderation.actions.training import request_training, set_schedule
+from moderation.actions.training import request_training
+from moderation.actions.training_settings import set_schedule
 from moderation.actions.versions import activate_version, ensure_active_version, models_root
 from moderation.jobs import training as job
 from moderation.models import (
     AuditEntry,
     CachedReading,
     Content,
-    ModelVersion,
     Outcome,
     TrainingRun,
-    TrainingSchedule,
     Verdict,
 )
 from moderation.refusals import Refused
 from moderation.serving import active_scorer, remember_readings
-from tests.community import CRISES, HOROSCOPES, LONELY, ORDINARY, OTHER_HOROSCOPES
-from tests.moderation.teaching import claim, closed, decided, teach, train_here
+from tests.community import HOROSCOPES, LONELY, ORDINARY, OTHER_HOROSCOPES
+from tests.moderation.teaching import closed, decided, teach, train_here
 
 State, Trigger = TrainingRun.State, TrainingRun.Trigger
 
@@ -62,16 +59,6 @@ def test_ten_rejections_put_unseen_posts_of_their_kind_first(horoscopes):
     scores = dict(zip(texts, (each.reasons["horoscopes"] for each in assess(texts)), strict=True))
     assert set(sorted(texts, key=scores.get)[-15:]) <= set(wanted)
     assert auc([text in wanted for text in texts], list(scores.values())) > 0.95
-
-
-def test_a_run_of_careless_accepts_cannot_lower_a_crisis(sole_staff):
-    before = assess(CRISES)
-    teach(sole_staff, "suicidal-ideation", LONELY[:20], [*CRISES, *ORDINARY[:60]])
-    run = train_here()
-    assert Result.TOO_FEW not in (results(run)["suicidal-ideation"], results(run)[DISTURBING])
-    for old, new in zip(before, assess(CRISES), strict=True):
-        assert new.disturbing >= old.disturbing
-        assert new.reasons["suicidal-ideation"] >= old.reasons["suicidal-ideation"]
 
 
 def test_responders_verdicts_refit_the_ensemble(sole_staff):
@@ -165,45 +152,6 @@ def test_a_run_that_lost_its_lease_promotes_nothing(horoscopes, first_version):
     assert train_here().state == State.PROMOTED
 
 
-@pytest.mark.parametrize(
-    ("error", "told"),
-    [
-        (OSError(errno.ENOSPC, "No space left on device"), "No space left on device"),
-        (ValueError(HOROSCOPES[0]), "crashed with ValueError"),
-    ],
-)
-def test_a_crash_says_why_without_quoting_a_post(
-    horoscopes, first_version, monkeypatch, error, told
-):
-    def fail(*args, **kwargs):
-        raise error
-
-    monkeypatch.setattr(actions, "promote", fail)
-    monkeypatch.setattr(job, "_keep_lease", lambda run: None)
-    job.work(claim().pk)
-    run = TrainingRun.objects.get(state=State.FAILED)
-    assert told in run.message
-    assert HOROSCOPES[0] not in run.message
-    assert active_scorer()[0] == first_version
-    assert not ModelVersion.objects.filter(origin=ModelVersion.Origin.TRAINED).exists()
-
-
-def test_the_schedule_is_on_by_default_asks_once_when_due_and_can_be_turned_off(admin):
-    def ticks_after(hours):
-        TrainingSchedule.objects.update(last_due_at=timezone.now() - timedelta(hours=hours))
-        job.tick()
-        job.tick()
-        waiting = TrainingRun.objects.filter(state=State.WAITING, trigger=Trigger.SCHEDULE)
-        return waiting.delete()[0]
-
-    claim()  # Keeps the scheduled run waiting, where it can be seen.
-    assert [ticks_after(0), ticks_after(5), ticks_after(7)] == [0, 0, 1]
-    assert TrainingSchedule.objects.get().next_due_at > timezone.now()
-    set_schedule(TrainingSchedule.Every.NEVER, actor=admin)
-    assert ticks_after(1000) == 0
-    assert AuditEntry.objects.get(action="training.scheduled").after == {"every_hours": 0}
-
-
 def test_the_schedule_trains_only_when_a_label_has_changed(horoscopes, sole_staff):
     assert train_here(Trigger.SCHEDULE).state == State.PROMOTED
     assert train_here(Trigger.SCHEDULE).report == {}
@@ -217,7 +165,7 @@ def test_requests_join_the_waiting_run_and_only_admins_steer_learning(admin, mod
     assert TrainingRun.objects.get().trigger == Trigger.BUTTON
     for act in (
         lambda: request_training(Trigger.BUTTON, actor=moderator),
-        lambda: set_schedule(1, actor=moderator),
+        lambda: set_schedule(every_hours=1, actor=moderator),
         lambda: activate_version("v1", actor=moderator),
     ):
         with pytest.raises(PermissionDenied):

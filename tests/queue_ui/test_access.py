@@ -18,9 +18,9 @@ ACCOUNT = {"email": "First@Example.org", "password": PASSWORD, "again": PASSWORD
 
 
 def routes():
-    """Every page but set-up, with the role that it needs. One not listed is for admins."""
+    """Every page that needs one role, with that role. One not listed is for admins."""
     for route in urlpatterns:
-        if route.name != "setup":
+        if route.name not in ("setup", "disputes"):
             url = reverse(route.name, kwargs=dict.fromkeys(route.pattern.converters, 1))
             yield url, next((r for r, names in NEEDS.items() if route.name in names), Role.ADMIN)
 

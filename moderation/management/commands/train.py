@@ -25,7 +25,7 @@ class Command(HeedCommand):
             return
         run = request_training(TrainingRun.Trigger.COMMAND, actor=None)
         self._wait_for(run)
-        if run.state == TrainingRun.State.FAILED:
+        if run.state in (TrainingRun.State.FAILED, TrainingRun.State.CANCELLED):
             raise CommandError(run.message)
         for line in (*report_lines(Report.from_json(run.report)), run.message):
             self.stdout.write(line)
