@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from mlcore.assessment import ModelUnavailable
 from mlcore.learning.report import Report
@@ -96,6 +97,7 @@ def activate_version(name: str, *, actor: User | None) -> ModelVersion:
     with transaction.atomic():
         if _lock_active() != version:
             _switch(version, "model.activated", actor=actor)
+            ModelVersion.objects.filter(pk=version.pk).update(chosen_at=timezone.now())
     return version
 
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from mlcore.assessment import ModelUnavailable
 from moderation.actions.training import KEEPS_SERVING, finish, request_training, train
-from moderation.models import Priority, ScoringTask, TrainingRun, TrainingSchedule
+from moderation.models import ModelVersion, Priority, ScoringTask, TrainingRun, TrainingSchedule
 from moderation.queries.learning import training_schedule
 from moderation.queries.tallies import enough_is_new
 from moderation.refusals import Refused
@@ -112,6 +112,9 @@ def _quick_run_is_due(schedule: TrainingSchedule) -> bool:
     )
     requested, started, finished = last.first() or (NEVER, None, schedule.last_due_at)
     if finished is None or timezone.now() < finished + REST:
+        return False
+    # The labels behind a rollback are still there, and would bring that model back in minutes.
+    if ModelVersion.objects.filter(active=True, chosen_at__gt=finished).exists():
         return False
     # Training now would read the rest of an import a second time, beside the scorer.
     importing = ScoringTask.objects.filter(priority=Priority.PAST, attempts=0)

@@ -499,6 +499,10 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "chosen_at",
+                    models.DateTimeField(help_text="When an admin last switched to it.", null=True),
+                ),
+                (
                     "parent",
                     models.ForeignKey(
                         blank=True,

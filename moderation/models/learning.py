@@ -29,6 +29,7 @@ class ModelVersion(models.Model):
         help_text="By slug, the finding on the model that it serves, new or inherited.",
     )
     created_at = models.DateTimeField(default=timezone.now)
+    chosen_at = models.DateTimeField(null=True, help_text="When an admin last switched to it.")
 
     class Meta:
         constraints = (

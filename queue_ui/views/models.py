@@ -112,5 +112,9 @@ def augmentation(request: StaffRequest) -> HttpResponse:
 def activate(request: StaffRequest, name: str) -> HttpResponse:
     with telling_refusal(request):
         activate_version(name, actor=request.user)
-        messages.success(request, f"{name} now serves. Waiting posts are scored again.")
+        messages.success(
+            request,
+            f"{name} now serves. Waiting posts are scored again, and quick updates pause until "
+            "the next retraining.",
+        )
     return redirect("models")

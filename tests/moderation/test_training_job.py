@@ -16,7 +16,7 @@ from moderation.actions.past_decisions import PastDecision, record_past_decision
 from moderation.actions.reasons import add_reason
 from moderation.actions.training import cancel_training, finish, request_training
 from moderation.actions.training_settings import pin_reason, set_augmentation, set_schedule
-from moderation.actions.versions import ensure_active_version
+from moderation.actions.versions import activate_version, ensure_active_version
 from moderation.jobs import training as job
 from moderation.models import (
     AuditEntry,
@@ -93,6 +93,16 @@ def test_a_quick_run_that_did_not_finish_is_not_started_again(horoscopes, asks, 
     assert not asks()
     finish(run, ending, "It ended.")
     assert not asks()
+
+
+def test_a_quick_run_does_not_undo_a_rollback(horoscopes, sole_staff, asks):
+    train_here()
+    activate_version("v1", actor=sole_staff)
+    teach(sole_staff, "horoscopes", HOROSCOPES[10:20], ORDINARY[12:22])
+    assert not asks()
+    finish(claim(), State.UNCHANGED, "Nothing passed.")
+    teach(sole_staff, "horoscopes", HOROSCOPES[20:30], ORDINARY[22:32])
+    assert asks()
 
 
 def test_a_quick_run_waits_for_an_import_to_be_read(horoscopes, asks):
