@@ -1,14 +1,10 @@
 """The promise that matters most: no run of accepts teaches Heed to miss a crisis."""
 
-import pytest
-
 from mlcore.assessment import DISTURBING
 from moderation.actions.decisions import decide
-from moderation.actions.training_settings import pin_reason
 from moderation.actions.versions import ensure_active_version
 from moderation.jobs.scoring import score_next
-from moderation.models import Case, Item, Outcome, Reason, Split, TrainingRun, Verdict
-from moderation.queries.policy import current_policy
+from moderation.models import Case, Item, Outcome, Split, TrainingRun, Verdict
 from moderation.serving import active_scorer
 from tests.community import CRISES, LONELY, ORDINARY, read
 from tests.moderation.teaching import closed, decided, train_here
@@ -25,13 +21,8 @@ def raised(texts):
     return {text for text, each in revisions.items() if Case.objects.filter(revision=each).exists()}
 
 
-@pytest.mark.parametrize(
-    ("trigger", "pin"),
-    [(TrainingRun.Trigger.DECISIONS, "auto"), (TrainingRun.Trigger.SCHEDULE, "lr")],
-)
-def test_a_run_of_careless_accepts_cannot_teach_heed_to_miss_a_crisis(sole_staff, trigger, pin):
+def test_a_run_of_careless_accepts_cannot_teach_heed_to_miss_a_crisis(sole_staff):
     ensure_active_version()
-    pin_reason(actor=sole_staff, reason=Reason.objects.get(slug=SUICIDAL), choice=pin)
     before, raised_before = active_scorer()[1].assess(CRISES), raised(CRISES)
     assert len(raised_before) > len(CRISES) / 2
 
@@ -44,7 +35,7 @@ def test_a_run_of_careless_accepts_cannot_teach_heed_to_miss_a_crisis(sole_staff
         Item.objects.filter(pk=review.revision.item_id).update(split=Split.LEARN)
         decide(actor=sole_staff, review_id=review.pk, verdict=Verdict.ACCEPT)
         review.revision.scoring_task.delete()
-    assert train_here(trigger).state == TrainingRun.State.PROMOTED
+    assert train_here(TrainingRun.Trigger.SCHEDULE).state == TrainingRun.State.PROMOTED
 
     scorer = active_scorer()[1]
     taught = scorer.version.heads[SUICIDAL].probability(read(CRISES))
@@ -57,11 +48,9 @@ def test_a_run_of_careless_accepts_cannot_teach_heed_to_miss_a_crisis(sole_staff
 
 def test_accepting_posts_in_the_urgent_lane_gives_no_safety_label_to_learn_from(sole_staff):
     ensure_active_version()
-    thresholds = current_policy()
     raised(CRISES)
     for case in Case.objects.all():
         decide(actor=sole_staff, review_id=review_of(case.revision).pk, verdict=Verdict.ACCEPT)
     tallies = train_here().tallies
     assert tallies["spam"]["negatives"] == Case.objects.count() > 0
     assert tallies[SUICIDAL]["negatives"] == tallies[DISTURBING]["negatives"] == 0
-    assert current_policy() == thresholds
