@@ -17,6 +17,7 @@ from tokenizers import Tokenizer
 from mlcore.assessment import Floats, ModelUnavailable
 from mlcore.cache import cache_folder
 from mlcore.encoder.architecture import columns
+from mlcore.encoder.base_model import base_folder
 from mlcore.encoder.folder import (
     DESCRIPTION,
     GRAPH,
@@ -25,14 +26,20 @@ from mlcore.encoder.folder import (
     content_hash,
     read_description,
 )
+from mlcore.encoder.overflow import int8_overflows
 from mlcore.encoder.windows import Document, Windower, by_token_budget, collate
 
 Precision = Literal["int8", "float32"]
 
 # Raise this when the same weights should be derived differently.
-DERIVATION = 1
+DERIVATION = 2
 # Larger batches leave the processor's cache: they are no faster, and take more memory.
 BATCH_TOKENS = 512
+# Ctrl-C reaches the child too. It should just end, also while it is still importing torch.
+_EXPORT = (
+    "import runpy, signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "runpy.run_module('mlcore.encoder.export', run_name='__main__')"
+)
 
 
 class Encoder:
@@ -48,12 +55,12 @@ class Encoder:
             if not derived.exists():
                 if progress:
                     progress(f"Fetching {self.architecture.base} and preparing it, once only.")
-                _derive(folder, derived, precision)
+                _derive(folder, base_folder(self.architecture), derived, precision)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        # Without VNNI, a processor's int8 products overflow unless the weights are made unsigned.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
+            if int8_overflows(derived):
+                options.add_session_config_entry("session.x64quantprecision", "1")
             self.windower = Windower(Tokenizer.from_file(str(derived / TOKENIZER)))
             self.session = onnxruntime.InferenceSession(
                 derived / GRAPH,
@@ -85,12 +92,12 @@ class Encoder:
         return np.concatenate(vectors)[order], np.concatenate(signals, axis=1)
 
 
-def _derive(folder: Path, derived: Path, precision: Precision) -> None:
+def _derive(folder: Path, base: Path, derived: Path, precision: Precision) -> None:
     # A child that outlives a killed parent must not write into the next attempt's folder.
     draft = Path(mkdtemp(dir=derived.parent, prefix="draft-"))
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "mlcore.encoder.export", folder, draft, precision],
+            [sys.executable, "-P", "-c", _EXPORT, folder, base, draft, precision],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -101,7 +108,7 @@ def _derive(folder: Path, derived: Path, precision: Precision) -> None:
             raise ModelUnavailable(
                 child.stdout.strip()
                 or f"Preparing the model stopped with status {child.returncode}. "
-                "It needs about 1.5 GB of free memory."
+                "It needs about 3 GB of free memory."
             )
         draft.rename(derived)
     finally:

@@ -44,26 +44,24 @@ def save_encoder(network: Network, folder: Path, calibration: Sequence[str], ran
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 
 
-def load_network(folder: Path, base: str | None = None) -> Network:
-    """`base` is a folder that holds a copy of the base model, to use in place of the hub's."""
+def load_network(folder: Path, base: Path) -> Network:
+    """`base` is the folder of its base model."""
     description = read_description(folder)
     architecture = description.architecture
-    network = Network(replace(architecture, base=base or architecture.base))
+    network = Network(replace(architecture, base=str(base)))
     if _checksum(network) != description.base_checksum:
         raise ModelUnavailable(
             f"The weights of {network.architecture.base} are not those that this model was "
             f"trained from. It needs {architecture.base} (revision {architecture.revision})."
         )
     stored = load_file(folder / WEIGHTS)
-    state = network.state_dict()
-    for name, value in state.items():
+    for name, value in network.state_dict().items():
         if f"{name}/change" in stored:
-            state[name] = value + stored[f"{name}/change"] * stored[f"{name}/step"]
+            value += stored[f"{name}/change"] * stored[f"{name}/step"]
         elif f"{name}/left" in stored:
-            state[name] = value + stored[f"{name}/left"].float() @ stored[f"{name}/right"].float().T
-        else:
-            state[name] = stored.get(name, value)
-    network.load_state_dict(state)
+            value += stored[f"{name}/left"].float() @ stored[f"{name}/right"].float().T
+        elif name in stored:
+            value.copy_(stored[name])
     return network.eval()
 
 
