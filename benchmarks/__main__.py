@@ -7,7 +7,8 @@ from pathlib import Path
 
 BENCHMARKS = {
     "starter": "the starter's accuracy with no labels, beside toxic-bert's",
-    "papers": "MTLHealth's ablation and weights, and separate against shared encoders",
+    "learning": "how well and how fast a new reason is learned",
+    "papers": "MTLHealth's ablations, and the forum paper's models and augmentation",
     "speed": "scoring throughput, beside toxic-bert's",
 }
 

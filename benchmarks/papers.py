@@ -1,4 +1,7 @@
-"""MTLHealth's experiments: which sources matter, and whether they need an encoder each."""
+"""MTLHealth's experiments: which sources matter, and whether they need an encoder each.
+
+The forum paper's follow them.
+"""
 
 import sys
 from collections.abc import Collection
@@ -9,6 +12,7 @@ from typing import Self
 
 import numpy as np
 
+from benchmarks import forum_paper
 from benchmarks.report import print_table
 from benchmarks.tasks import INVENTED, Task, read_task
 from mlcore.assessment import Floats
@@ -73,7 +77,7 @@ def run(data: Path) -> list[str]:
     )
     rows = [[form, *study.aucs(paper)] for form, study in studies.items()]
     print_table("Separate against shared encoders (AUC)", ["Form", *tests], rows)
-    return []
+    return forum_paper.run(data)
 
 
 def _trained(form: str, pools: list[Pool]) -> Path:

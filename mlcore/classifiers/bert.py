@@ -19,6 +19,7 @@ from mlcore.classifiers.protocol import Setup
 from mlcore.classifiers.shelf import Entry, Shelf
 from mlcore.encoder.folder import DESCRIPTION, WEIGHTS, content_hash
 from mlcore.encoder.serving import Encoder
+from mlcore.encoder.windows import by_document
 from mlcore.evaluation.metrics import Doubles, Flags
 from mlcore.text.folding import fold
 
@@ -52,8 +53,7 @@ class TunedEncoder:
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             folded = [fold(text).text for text in texts[start : start + _TEXTS_AT_ONCE]]
             documents = encoder.windower.documents(folded)
-            ends = np.cumsum([len(document.sentences) for document in documents])
-            means += [own.mean(axis=0) for own in np.split(encoder.run(documents)[1], ends[:-1])]
+            means += [own.mean(axis=0) for own in by_document(encoder.run(documents)[1], documents)]
         return np.array(means)
 
 

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-import transformers
+from transformers import AutoTokenizer
 
 from mlcore.assessment import ModelUnavailable
 from mlcore.augment.copies import with_copies
@@ -26,7 +26,7 @@ from mlcore.classifiers.protocol import Setup
 from mlcore.encoder.architecture import Architecture, Example, Source
 from mlcore.encoder.folder import DESCRIPTION, read_description
 from mlcore.encoder.hardware import best_device, fast_dtype
-from mlcore.encoder.network import load_windower
+from mlcore.encoder.network import hush_transformers, load_windower
 from mlcore.encoder.settings import Settings
 from mlcore.encoder.training import train
 from mlcore.encoder.weights import load_network, save_encoder
@@ -53,8 +53,7 @@ _TRAINING_SHARE = 0.7
 
 def fine_tune(tasks: Sequence[Task], setup: Setup) -> TunedEncoder:
     """A named model gets the paper's settings. On a CPU the default is the starter's encoder."""
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    hush_transformers()
     name = setup.bert_model or (PAPER_MODEL if best_device().type == "cuda" else None)
     labels = {str(column): "" for column in range(len(tasks))}
     sources = (Source("reason", "multi-label", labels, log_odds=True),)
@@ -86,7 +85,7 @@ def _scratch() -> TemporaryDirectory[str]:
         with suppress(FileNotFoundError):
             if time.time() - left.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(left, ignore_errors=True)
-    return TemporaryDirectory(dir=parent)
+    return TemporaryDirectory(dir=parent.resolve())
 
 
 @contextmanager
@@ -116,12 +115,9 @@ def _named(name: str, sources: tuple[Source, ...]) -> Architecture:
 
 def _from_starter(architecture: Architecture, folder: Path) -> Architecture:
     """The trainer starts from a base model, so the starter's encoder is laid out as one."""
-    load_network(own_encoder(), architecture.base).body.save_pretrained(folder)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(
-        architecture.base, revision=architecture.revision
-    )
-    tokenizer.save_pretrained(folder)
-    return replace(architecture, base=str(folder), revision=None)
+    load_network(own_encoder(), Path(architecture.base)).body.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(architecture.base).save_pretrained(folder)
+    return replace(architecture, base=str(folder))
 
 
 class _Rows:

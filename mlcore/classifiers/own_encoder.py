@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlcore.encoder.architecture import Architecture
+from mlcore.encoder.base_model import base_folder
 from mlcore.encoder.folder import read_description
 from mlcore.starter.manifest import Manifest
 from mlcore.starter.model import SHIPPED
@@ -19,4 +20,4 @@ def own_architecture() -> Architecture:
 
 def on_disk(architecture: Architecture) -> Architecture:
     """With its base model as a folder, wherever this install keeps or fetches that."""
-    return replace(architecture, revision=architecture.revision)
+    return replace(architecture, base=str(base_folder(architecture)), revision=None)

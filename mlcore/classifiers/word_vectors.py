@@ -78,8 +78,9 @@ def _read_glove(path: Path) -> tuple[list[str], Floats]:
 
 def _from_base_model() -> tuple[list[str], Floats]:
     """The whole words of the starter's base model, which is here already, in fewer dimensions."""
-    from mlcore.encoder.network import Network, load_windower
+    from mlcore.encoder.network import Network, hush_transformers, load_windower
 
+    hush_transformers()
     architecture = on_disk(own_architecture())
     ids = load_windower(architecture).tokenizer.get_vocab()
     vocabulary = sorted(filter(str.isalnum, ids))

@@ -16,7 +16,7 @@ from mlcore.learning.plan import CHOICES
 MOST_DISPUTES = 200
 """Far more than a page shows, since those that a person has confirmed come back every time."""
 SURE = 0.8
-_SURPRISE = 2.0
+_SURPRISE = 1.25
 """Log-odds beyond the reason's rate: where it is rare, a low probability alone says nothing."""
 _FEWEST_ON_CURVE = 3
 _MANY_LABELS = 2_000
