@@ -5,16 +5,16 @@ from playwright.sync_api import expect
 from tests.browser.site import SCREENS, check
 from tests.community import HOROSCOPES, ORDINARY
 
-# Several, since a fifth of the posts are held back from learning at random.
-SLIPS = HOROSCOPES[60:64]
+SLIP = HOROSCOPES[40]
 
 
 def test_an_admin_cancels_retrains_reads_the_figures_and_fixes_a_label(site, page, tmp_path):
-    rows = [{"text": t, "decision": "reject", "reason": "Horoscopes"} for t in HOROSCOPES[:60]]
-    rows += [{"text": text, "decision": "accept"} for text in (*ORDINARY[:100], *SLIPS)]
+    rows = [{"text": t, "decision": "reject", "reason": "Horoscopes"} for t in HOROSCOPES[:40]]
+    rows += [{"text": text, "decision": "accept"} for text in (*ORDINARY[:60], SLIP)]
     (past := tmp_path / "past.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
     site.heed.sql("UPDATE moderation_trainingschedule SET sooner_after = 0")
     site.heed.run("import", past)
+    site.heed.sql("UPDATE moderation_item SET split = 'learn'")
 
     page.goto("/models/")
     page.get_by_role("link", name="Horoscopes").click()
@@ -33,7 +33,7 @@ def test_an_admin_cancels_retrains_reads_the_figures_and_fixes_a_label(site, pag
     expect(page.get_by_role("img", name="Learning curve")).to_be_visible()
     reason = page.url
     page.get_by_role("link", name="Take a second look").click()
-    assert page.locator(".post-text").first.text_content() in SLIPS
+    assert page.locator(".post-text").first.text_content() == SLIP
     page.get_by_role("button", name="Fix it").first.click()
     expect(page.get_by_text("The post is still accepted")).to_be_visible()
 
