@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from benchmarks.report import print_table
 
 from benchmarks.labelled import TASKS, Labelled
 from benchmarks.ledger import Ledger, Record
+from benchmarks.report import print_table
 from mlcore.augment.recipe import OPERATIONS, SYNONYMS, Recipe, Step
 from mlcore.augment.search import ALPHAS, N_FOR_ALPHA, NS
 from mlcore.classifiers.bert_training import PAPER_MODEL

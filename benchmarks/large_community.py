@@ -9,10 +9,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from benchmarks.report import Figure
 
 from benchmarks.labelled import TASKS, Labelled
 from benchmarks.ledger import Ledger, Record
+from benchmarks.report import Figure
 from mlcore.learning.experiment import read_posts
 from mlcore.learning.labels import Label, Labels
 from mlcore.learning.plan import Plan

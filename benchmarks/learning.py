@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from benchmarks.report import Figure, print_figures, print_table
 
 from benchmarks.labelled import TASKS, Labelled
 from benchmarks.large_community import retraining_figures
 from benchmarks.ledger import Ledger, Record
+from benchmarks.report import Figure, print_figures, print_table
 from mlcore.classifiers.posts import Posts
 from mlcore.evaluation.metrics import Interval, Rows, auc
 from mlcore.learning.experiment import NEW_REASON, learn_new_reason, read_posts, without_starter

@@ -16,7 +16,7 @@ from mlcore.classifiers.posts import Posts
 from mlcore.classifiers.protocol import Setup
 from mlcore.classifiers.shelf import Entry, Shelf, Tensors
 from mlcore.classifiers.word_vectors import WordVectors, pretrained_vectors
-from mlcore.encoder.architecture import sigmoid
+from mlcore.evaluation.calibration import sigmoid
 from mlcore.evaluation.metrics import Doubles, Flags, Rows
 
 LAYERS = 2
