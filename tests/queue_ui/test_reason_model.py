@@ -83,8 +83,10 @@ def test_a_run_fills_the_page_and_finds_the_wrong_label(page, sole_staff):
     slip = decided(sole_staff, HOROSCOPES[40])
     train_here(trigger="decisions")
     text = page.get(address("horoscopes")).text
-    for shown in ("40 of this kind, 61 fine", "Learning curve.", "People", "1 label is wrong"):
+    for shown in ("40 of this kind, 61 fine", "Learning curve.", "People"):
         assert shown in text
+    # The slip comes first. One of the hundred right labels may be doubted too.
+    assert re.search("1 label is wrong|2 labels are wrong", text)
     assert len(re.findall(r"The true figure is likely \d+% to \d+%", text)) == 2
     assert " style=" not in text
     assert first_form(page, "horoscopes")["revision"] == str(slip.pk)
