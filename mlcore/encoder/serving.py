@@ -33,8 +33,8 @@ Precision = Literal["int8", "float32"]
 
 # Raise this when the same weights should be derived differently.
 DERIVATION = 2
-# Larger batches leave the processor's cache: they are no faster, and take more memory.
-BATCH_TOKENS = 512
+# Larger batches hold more padding and leave the processor's cache, so they are slower.
+BATCH_TOKENS = 256
 # Ctrl-C reaches the child too. It should just end, also while it is still importing torch.
 _EXPORT = (
     "import runpy, signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "

@@ -20,7 +20,7 @@ from mlcore.text.sentences import Span
 T = TypeVar("T")
 
 # One thread's share of work: enough to fill batches, and small enough to keep all threads busy.
-SHARE_CHARACTERS = 12_000
+SHARE_CHARACTERS = 50_000
 
 
 @dataclass(frozen=True)
