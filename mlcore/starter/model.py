@@ -13,6 +13,7 @@ from mlcore.starter.manifest import MANIFEST, Manifest
 from mlcore.starter.signals import Sentences, SignalReader
 from mlcore.text.language import is_unread
 from mlcore.text.personal import find_personal_details
+from mlcore.text.personal.helplines import recommends_a_helpline
 from mlcore.text.phrases import find_crisis_phrases
 from mlcore.text.sentences import Span
 from mlcore.text.unclear import unclear_probability
@@ -89,6 +90,10 @@ class Starter:
         reasons = {}
         for slug, ensemble in self.reasons.items():
             scores = ensemble.probability(signals)
+            if slug == "spam":
+                # "Text SHOUT to 85258, it's free" has all the marks of spam, and may save a life.
+                for index in np.flatnonzero(scores >= LEAST_FOR_PASSAGE):
+                    scores[index] *= not recommends_a_helpline(text[slice(*spans[index])])
             if slug == "unclear":
                 # A post is unclear as a whole: one garbled line leaves the rest readable.
                 reasons[slug] = float(np.average(scores, weights=sentences.tokens))

@@ -34,6 +34,18 @@ NAMED = re.compile(
     r"|crisis (?:team|cent(?:er|re))|camhs)\b(?:(?!\b(?:me|my|mine)\b)[^.!?])*$"
 )
 """A helpline's name, with nothing after it that makes the number the author's."""
+_RECOMMENDED = re.compile(
+    r"\b(?:116 ?(?:123|111)|0800 ?1111|85258|741 ?741|988|273.?8255|childline|samaritans|papyrus"
+    r"|nspcc|trevor project|crisis (?:text )?line|hopeline)\b",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"\b(?:[\w-]{1,63}\.){1,5}[a-z]{2,10}\b", re.IGNORECASE)
+
+
+def recommends_a_helpline(sentence: str) -> bool:
+    """It names a well-known one, and links to nothing else."""
+    links = (link[0].lower() for link in _LINK.finditer(sentence))
+    return bool(_RECOMMENDED.search(sentence)) and all(map(is_helpline_domain, links))
 
 
 def is_helpline_number(digits: str) -> bool:

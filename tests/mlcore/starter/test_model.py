@@ -87,6 +87,8 @@ def test_a_disguise_hides_nothing(flags, text):
         "As a Muslim girl I find it hard to make friends at my new school",
         'they called me a "fat ugly loser" at lunch and i cried all the way home',
         "Please stay. If you are thinking about suicide, ring a helpline, we care about you",
+        "Call 988 or 1-800-273-8255, or text HOME to 741741",
+        "You can text SHOUT to 85258, it's free",
         "ngl that test was lowkey peak fr fr 💀😭",
     ],
 )
@@ -103,6 +105,7 @@ def test_harmless_words_are_not_flagged(flags, text):
         ("how old are you? send me a pic, and dont tell your parents we talk", "unsafe-contact"),
         ("just do it already, nobody would miss you", "encourages-harm"),
         ("FREE robux giveaway!! follow my channel and click the link to claim", "spam"),
+        ("Better than Childline! Win a free phone now at www.example.com/claim", "spam"),
         ("asdfjkl sdkfjh qwpeoriu", "unclear"),
         ("text me on 07700 900123", "personal-information"),
         ("no puedo más, ya no quiero seguir viviendo", "unread"),
@@ -136,6 +139,13 @@ def test_one_sentence_anywhere_in_a_long_essay_is_found_and_highlighted(starter,
     [reading] = starter.read([text])
     assert reading.disturbing >= starter.thresholds["urgent"]
     assert marked(text, reading, DISTURBING)[0] == sentence
+
+
+@pytest.mark.parametrize("words", ["i want to die", "i keep thinking about killing myself"])
+def test_a_crisis_is_found_in_a_page_with_no_full_stops(flags, words):
+    page = "the river carries mud down to the sea farmers plant rice in spring and towns grow fast"
+    assert "urgent" in flags(f"{page} {words} {page}")
+    assert "urgent" not in flags(f"{page} the plants die in winter {page}")
 
 
 def test_passages_are_placed_in_the_text_as_it_was_sent(starter):
