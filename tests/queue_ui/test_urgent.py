@@ -128,7 +128,7 @@ def test_the_lane_keeps_saying_what_raised_a_case_after_a_rescoring(visit, respo
     score(case.revision, disturbing=0.0)
     lane = visit(responder).get("/urgent/").text
     assert "Self-harm" in lane
-    assert "99% chance" in lane
+    assert "Crisis score 99%" in lane
 
 
 def test_an_old_post_says_when_it_was_written(visit, responder):
